@@ -1,0 +1,15 @@
+name: panelscale
+version: "0.1.0"
+profile: panelscale
+require-dbt-version: [">=1.11.0", "<1.12.0"]
+
+clean-targets: [target, logs]
+
+flags:
+  send_anonymous_usage_stats: false
+
+# Put your panel_* settings here under `vars:`, or pass them with --vars.
+# docs/settings.md lists them all.
+
+on-run-end:
+  - "{{ panelscale._closing_line(results) }}"

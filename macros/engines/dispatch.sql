@@ -1,0 +1,87 @@
+{# Everything that differs between engines goes through this file. #}
+
+{# SQL fragments, as templates for str.format. #}
+{% macro _dialect() %}
+    {{ return(adapter.dispatch('_dialect', 'panelscale')()) }}
+{% endmacro %}
+
+
+{% macro _quote(name) %}
+    {% set mark = panelscale._dialect().quote %}
+    {{ return(mark ~ name | replace(mark, mark * 2) ~ mark) }}
+{% endmacro %}
+
+
+{# A string literal, or a typed NULL. #}
+{% macro _text(value) %}
+    {% if value is none %}
+        {{ return('cast(null as string)') }}
+    {% endif %}
+    {% set escaped = namespace(text=value | string) %}
+    {% for character, escape in panelscale._dialect().escapes %}
+        {% set escaped.text = escaped.text | replace(character, escape) %}
+    {% endfor %}
+    {{ return("'" ~ escaped.text ~ "'") }}
+{% endmacro %}
+
+
+{# A DOUBLE literal: both engines read a number without an exponent as DECIMAL. #}
+{% macro _double(value) %}
+    {% set digits = value | float | string %}
+    {% set literal = digits if 'e' in digits else digits ~ 'e0' %}
+    {{ return('(' ~ literal ~ ')' if digits.startswith('-') else literal) }}
+{% endmacro %}
+
+
+{# Templates of the exact quantiles of {x}. They share one aggregate. #}
+{% macro _quantiles(probabilities) %}
+    {% set dialect = panelscale._dialect() %}
+    {% set templates = [] %}
+    {% for _ in probabilities %}
+        {% do templates.append(
+            dialect.quantile.format(probabilities | join(', '), loop.index0 + dialect.first_index)
+        ) %}
+    {% endfor %}
+    {{ return(templates) }}
+{% endmacro %}
+
+
+{# {relation, row_number, columns: name -> kind, pattern, files, zone, ...} for the file(s) at a path. #}
+{% macro _open_files(path, setting, symbol=none) %}
+    {{ return(adapter.dispatch('_open_files', 'panelscale')(path, setting, symbol)) }}
+{% endmacro %}
+
+
+{% macro _absolute(path) %}
+    {{ return(adapter.dispatch('_absolute', 'panelscale')(path | string)) }}
+{% endmacro %}
+
+
+{# Column name -> one of text, float, integer, boolean, date, timestamp, zoned, empty, other. #}
+{% macro _column_kinds(relation) %}
+    {% set kinds = {} %}
+    {% set patterns = panelscale._dialect().kinds %}
+    {% for row in run_query('describe select * from ' ~ relation) %}
+        {% for kind, pattern in patterns.items() if modules.re.fullmatch(pattern, row[1] | lower) %}
+            {% do kinds.setdefault(row[0], kind) %}
+        {% endfor %}
+        {% do kinds.setdefault(row[0], 'other') %}
+    {% endfor %}
+    {{ return(kinds) }}
+{% endmacro %}
+
+
+{% macro _struct(fields) %}
+    {% set dialect = panelscale._dialect() %}
+    {% set parts = [] %}
+    {% for name, sql in fields.items() %}
+        {% do parts.append(dialect.field.format(name, sql)) %}
+    {% endfor %}
+    {{ return(dialect.struct.format('\n    ' ~ parts | join(',\n') | indent(4) ~ '\n')) }}
+{% endmacro %}
+
+
+{# In a select list: one row for each of `items`. #}
+{% macro _unnest(items) %}
+    {{ return(panelscale._dialect().unnest.format('\n    ' ~ items | join(',\n') | indent(4) ~ '\n')) }}
+{% endmacro %}

@@ -1,0 +1,38 @@
+{# No output may be a file that the input's path or glob matches, now or on the next build. #}
+{% macro _refuse_overlap(panel) %}
+    {% for source in [panel.source, panel.side] if source and source.pattern %}
+        {% set pattern = modules.re.escape(panelscale._normal_path(source.pattern)) %}
+        {% set pattern = pattern.replace('\\*\\*/', '(.*/)?').replace('\\*\\*', '.*').replace('\\*', '[^/]*').replace('\\?', '[^/]') %}
+        {% set pattern = modules.re.sub('\\\\\\[[^/]+?\\\\\\]', '(\\g<0>|[^/])', pattern) %}
+        {% for name in panelscale._output_names() %}
+            {% set output = panelscale._normal_path(panel.output_dir ~ '/' ~ name) %}
+            {% if modules.re.fullmatch(pattern, output) %}
+                {% do panelscale._refuse(
+                    'The output ' ~ output ~ ' would match the input ' ~ source.pattern
+                    ~ '. Set panel_output_dir to a folder outside the input, or narrow the input\'s path.'
+                ) %}
+            {% endif %}
+        {% endfor %}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro _output_names() %}
+    {{ return([
+        'ml_dataset_scaled.parquet', 'ml_dataset_scaled/panel_month=2025-01/data.parquet', 'ml_dataset_folds.parquet',
+        'scaler_parameters.parquet', 'scaling_report.csv', 'panelscale.sql',
+    ]) }}
+{% endmacro %}
+
+
+{% macro _normal_path(path) %}
+    {% set parts = [] %}
+    {% for part in path.replace('\\', '/').split('/') if part != '.' %}
+        {% if part == '..' and parts and parts[-1] != '..' %}
+            {% do parts.pop() %}
+        {% elif part or loop.first %}
+            {% do parts.append(part) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(parts | join('/')) }}
+{% endmacro %}

@@ -1,0 +1,44 @@
+{# Stops the build. A compiler error would bury the message under the macro call stack. #}
+{% macro _refuse(message) %}
+    {% do exceptions.raise_database_error('panelscale: ' ~ message) %}
+{% endmacro %}
+
+
+{# ' Did you mean "x"?' for the candidate that shares most letters and letter pairs with a name. #}
+{% macro _did_you_mean(name, candidates) %}
+    {% set pieces = '(?=(..))|(?=(.))' %}
+    {% set wanted = set(modules.re.findall(pieces, '^' ~ name | lower) + name | lower | list) %}
+    {% set scored = [] %}
+    {% for candidate in candidates %}
+        {% set found = set(modules.re.findall(pieces, '^' ~ candidate | lower) + candidate | lower | list) %}
+        {% do scored.append((wanted.intersection(found) | length / wanted.union(found) | length, candidate)) %}
+    {% endfor %}
+    {{ return(' Did you mean "' ~ (scored | max)[1] ~ '"?' if scored else '') }}
+{% endmacro %}
+
+
+{% macro _refuse_unknown(names, known, what) %}
+    {% for name in names if name not in known %}
+        {% do panelscale._refuse(
+            what ~ ' "' ~ name ~ '".' ~ panelscale._did_you_mean(name, known)
+            ~ (' The choices: ' ~ known | join(', ') ~ '.' if known else ' It takes none.')
+        ) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{# The input's own spelling of a column that the user named in any letter case. #}
+{% macro _find_column(name, columns, wanted_by) %}
+    {% if name in columns %}
+        {{ return(name) }}
+    {% endif %}
+    {% for column in columns if column | lower | trim == name | lower | trim %}
+        {{ return(column) }}
+    {% endfor %}
+    {% set names = columns | list %}
+    {% do panelscale._refuse(
+        wanted_by ~ ' names the column "' ~ name ~ '", which the input does not have.'
+        ~ panelscale._did_you_mean(name, names)
+        ~ ' Its columns: ' ~ names[:40] | join(', ') ~ (', ...' if names[40:] else '.')
+    ) %}
+{% endmacro %}

@@ -1,0 +1,70 @@
+{# Files wait here until the tests pass. Builds that share a database take turns, and builds
+   that don't get a folder each, so no build touches another's draft. #}
+{% macro _draft_dir() %}
+    {{ return(panelscale._panel().output_dir ~ '/.draft-' ~ local_md5(panelscale._absolute(target.path))[:8]) }}
+{% endmacro %}
+
+
+{% macro _dataset_name() %}
+    {{ return('ml_dataset_scaled' if panelscale._var('panel_layout') == 'monthly' else 'ml_dataset_scaled.parquet') }}
+{% endmacro %}
+
+
+{# Output column -> the column of base_panel that holds its saved value. #}
+{% macro _saved_columns() %}
+    {% set panel = panelscale._panel() %}
+    {% set columns = {} %}
+    {% for name in panel.source.columns %}
+        {% do columns.update({name: '_saved:' ~ name if name in panel.roles else name}) %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}
+
+
+{# scaling_report as a spreadsheet should get it: with a BOM, and with no name that reads as a formula. #}
+{% macro _report_for_spreadsheets(report) %}
+    {% set columns = [] %}
+    {% for name in panelscale._column_kinds(report) %}
+        {% set column = panelscale._quote(name) %}
+        {% set is_formula = panelscale._dialect().matches.format(column, panelscale._text('^[=+@\\t\\r-]')) %}
+        {% set value = 'case when ' ~ is_formula ~ ' then chr(39) || ' ~ column ~ ' else ' ~ column ~ ' end' if name.endswith('feature') else column %}
+        {% do columns.append(value ~ ' as ' ~ panelscale._quote(('\ufeff' if loop.first else '') ~ name)) %}
+    {% endfor %}
+    {{ return(panelscale._select(columns, report)) }}
+{% endmacro %}
+
+
+{% macro _closing_line(results) %}
+    {% do config(enabled=panelscale._is_on()) %}
+    {% if execute and not flags.EMPTY %}
+        {% for result in results if result.node.unique_id == 'model.panelscale.ml_dataset_scaled' and result.status == 'success' %}
+            {% set panel = panelscale._panel() %}
+            {% set size = run_query('select sum(row_count), count(*) from ' ~ result.node.relation_name.replace('ml_dataset_scaled', 'panel_dates'))[0] %}
+            {% do log(
+                'panelscale: scaled ' ~ panel.features | length ~ ' features by ' ~ panel.recipes | map(attribute='name') | join(', ')
+                ~ ' over {:,} rows and {:,} dates'.format(size[0] | int, size[1]) ~ (' of the synthetic sample' if panel.source.is_sample else '')
+                ~ '. Wrote ' ~ panel.output_dir ~ '/' ~ panelscale._dataset_name() ~ ' and scaling_report.csv.',
+                true
+            ) %}
+        {% endfor %}
+    {% endif %}
+    {{ return('') }}
+{% endmacro %}
+
+
+{# A query of a published dataset. After --empty there may be none, so it has only the right columns. #}
+{% macro _read_output(name) %}
+    {% set panel = panelscale._panel() %}
+    {% set path = panel.output_dir ~ '/' ~ name ~ ('' if name.endswith('.parquet') else '/*/data.parquet') %}
+    {% if not flags.EMPTY %}
+        {{ return('select * from ' ~ panelscale._dialect().read_output.format(panelscale._text(path))) }}
+    {% endif %}
+    {% set columns = [] %}
+    {% for name, saved in panelscale._saved_columns().items() %}
+        {% do columns.append(panelscale._quote(saved) ~ ' as ' ~ panelscale._quote(name)) %}
+    {% endfor %}
+    {% for scaled in panel.scaled %}
+        {% do columns.append('0e0 as ' ~ scaled.column) %}
+    {% endfor %}
+    {{ return(panelscale._select(columns, ref('base_panel'))) }}
+{% endmacro %}

@@ -1,0 +1,82 @@
+{# The rows of `relation`, which has the input's columns, typed and joined to the side file.
+   A retyped column keeps its saved value under the name "_saved:<column>". #}
+{% macro _staged_rows(relation, carried=[]) %}
+    {% set panel = panelscale._panel() %}
+    {% if not execute %}
+        {{ return('select * from ' ~ relation) }}
+    {% endif %}
+    {% set typed = panelscale._typed_columns(panel.source, panel.roles) %}
+    {% set queries = [('typed', panelscale._select(typed + carried, relation ~ ' as saved'))] %}
+    {% if panel.side %}
+        {% do queries.extend(panelscale._join_attributes(panel)) %}
+    {% endif %}
+    {{ return(panelscale._with(queries, 'select * from ' ~ queries[-1][0])) }}
+{% endmacro %}
+
+
+{% macro _typed_columns(source, roles) %}
+    {% set typed, saved = [], [] %}
+    {% for name, kind in source.columns.items() %}
+        {% set column = panelscale._quote(name) %}
+        {% if name in roles %}
+            {% do typed.append(panelscale._typed(column, kind, roles[name], source) ~ ' as ' ~ column) %}
+            {% do saved.append('saved.' ~ column ~ ' as ' ~ panelscale._saved(name)) %}
+        {% else %}
+            {% do typed.append(column) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(typed + saved) }}
+{% endmacro %}
+
+
+{% macro _saved(name) %}
+    {{ return(panelscale._quote('_saved:' ~ name)) }}
+{% endmacro %}
+
+
+{# The side file, typed like the panel. #}
+{% macro _typed_attributes(panel) %}
+    {% set side = panel.side %}
+    {% set roles = dict(panel.roles, **{side.symbol: 'key', side.date or '': 'time'}) %}
+    {{ return(panelscale._select(panelscale._typed_columns(side, roles), side.relation ~ ' as saved')) }}
+{% endmacro %}
+
+
+{# A symbol in the form in which the panel and the side file can be compared: 1 is 000001. #}
+{% macro _matching_symbol(column, panel) %}
+    {% set kinds = [panel.source.columns[panel.source.symbol], panel.side.columns[panel.side.symbol]] %}
+    {{ return(column if kinds == ['text', 'text'] else 'try_cast(' ~ column ~ ' as bigint)') }}
+{% endmacro %}
+
+
+{% macro _join_attributes(panel) %}
+    {% set side = panel.side %}
+    {% set symbol = panelscale._quote(side.symbol) %}
+    {% set keys = panelscale._matching_symbol('typed.' ~ panel.symbol, panel)
+        ~ ' = ' ~ panelscale._matching_symbol('attributes.' ~ symbol, panel) %}
+    {% set columns = ['typed.*'] %}
+    {% for name in side.attributes %}
+        {% do columns.append('attributes.' ~ panelscale._quote(name)) %}
+        {% if name in panel.roles %}
+            {% do columns.append('attributes.' ~ panelscale._saved(name)) %}
+        {% endif %}
+    {% endfor %}
+
+    {% set spans, join = 'select * from side_file', 'left join attributes on ' ~ keys %}
+    {% if side.date %}
+        {% set known = 'cast(' ~ panelscale._quote(side.date) ~ ' as timestamp)' %}
+        {% set spans = panelscale._select([
+            '*', known ~ ' as _known_from',
+            'lead(' ~ known ~ ') over (partition by ' ~ symbol ~ ' order by ' ~ known ~ ') as _known_until',
+        ], 'side_file') %}
+        {% set join = panelscale._dialect().asof_join.format(
+            table='attributes', keys=keys, value='cast(typed.' ~ panel.date ~ ' as timestamp)',
+            start='attributes._known_from', end='attributes._known_until'
+        ) %}
+    {% endif %}
+    {{ return([
+        ('side_file', panelscale._typed_attributes(panel)),
+        ('attributes', spans),
+        ('joined', panelscale._select(columns, 'typed\n' ~ join)),
+    ]) }}
+{% endmacro %}

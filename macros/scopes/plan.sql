@@ -1,0 +1,88 @@
+{# Recipes as a tree of steps, flattened so that parents come first. Recipes that start alike share nodes.
+   A node is {step, label, depth, inputs, outputs, recipes}; inputs and outputs map a feature to a column.
+   Returns the nodes, and each recipe's last node by recipe name. #}
+{% macro _plan(recipes) %}
+    {% set nodes, last, labels = {}, {}, [] %}
+    {% for recipe in recipes %}
+        {% set walk = namespace(path='', node=none) %}
+        {% for step in recipe.steps %}
+            {% set walk.path = walk.path ~ '/' ~ step.text ~ (recipe.features if step.across_features else '') %}
+            {% if walk.path not in nodes %}
+                {% do labels.append(step.name) %}
+                {% set repeat = labels.count(step.name) %}
+                {% do nodes.update({walk.path: {
+                    'step': step, 'label': step.name ~ ('_' ~ repeat if repeat > 1 else ''), 'depth': loop.index,
+                    'inputs': {}, 'outputs': {}, 'recipes': [],
+                }}) %}
+            {% endif %}
+            {% set node = nodes[walk.path] %}
+            {% do node.recipes.append(recipe) %}
+            {% for feature in recipe.features if feature not in node.inputs %}
+                {% do node.inputs.update({feature: walk.node.outputs[feature] if walk.node else panelscale._quote(feature)}) %}
+                {% do node.outputs.update({feature: panelscale._quote(feature ~ ':' ~ node.label)}) %}
+            {% endfor %}
+            {% set walk.node = node %}
+        {% endfor %}
+        {% do last.update({recipe.name: walk.node}) %}
+    {% endfor %}
+    {{ return({'nodes': nodes.values() | sort(attribute='depth'), 'last': last}) }}
+{% endmacro %}
+
+
+{# A node as stages of plain SQL. A stage is {label, node, scope, partition, passes, layers}:
+   each pass is {statistics, derived} over the partition, and each layer is a list of row-level columns.
+   `context` gives the key columns, and says whether statistics may be grouped and joined back. #}
+{% macro _stages(node, context) %}
+    {% set step = node.step %}
+    {% set final = {
+        'passes': [{'statistics': panelscale._scope_statistics(step)}] if step.statistics else [],
+        'layers': step.terms + [{'result': panelscale._scope_formula(step, context)}],
+    } %}
+    {% set shared = dict(step.placeholders, **(step.across_features(node.inputs.values()) if step.across_features else {})) %}
+    {% do node.update(names={}) %}
+    {% for feature, column in node.inputs.items() %}
+        {% do node.names.update({feature: dict(shared, x=column, feature=panelscale._text(feature), where=panelscale._text(step.where))}) %}
+    {% endfor %}
+
+    {% set stages = [] %}
+    {% for template in ([] if step.scope == 'fit' else step.prepare) + [final] %}
+        {% set stage = panelscale._scope(step, template.get('by'), context) %}
+        {% do stage.update(label=node.label ~ ('' if loop.last else '_part_' ~ loop.index), node=node) %}
+        {% do stage.update(inputs=node.inputs.values() | list, passes=[], layers=[]) %}
+        {% for pass in template.get('passes', []) %}
+            {% set statistics = panelscale._bind(node, stage, pass.statistics) %}
+            {% set derived = [] %}
+            {% for layer in pass.get('derived', []) %}
+                {% do derived.append(panelscale._bind(node, stage, layer)) %}
+            {% endfor %}
+            {% do stage.passes.append({'statistics': statistics, 'derived': derived}) %}
+        {% endfor %}
+        {% for layer in template.get('layers', []) %}
+            {% do stage.layers.append(panelscale._bind(node, stage, layer)) %}
+        {% endfor %}
+        {% do stages.append(stage) %}
+    {% endfor %}
+    {{ return(stages) }}
+{% endmacro %}
+
+
+{# Fills templates in for each feature, as "sql as column". Later templates see these columns by name. #}
+{% macro _bind(node, stage, templates) %}
+    {% set mark = panelscale._dialect().quote %}
+    {% set versions = node.setdefault('versions', []) %}
+    {% do versions.extend(templates) %}
+    {% set columns = [] %}
+    {% for feature, names in node.names.items() %}
+        {% set output = node.outputs[feature] %}
+        {% set bound = {} %}
+        {% for name, template in templates.items() %}
+            {% set version = versions.count(name) %}
+            {% set column = output if name == 'result' else output[:-1] ~ '.' ~ name ~ (version if version > 1 else '') ~ mark %}
+            {% set scoped = template.replace('{rank}', stage.rank) %}
+            {% do columns.append(scoped.format(over=stage.over, partition=stage.partition | join(', '), **names) ~ ' as ' ~ column) %}
+            {% do bound.update({name: column}) %}
+        {% endfor %}
+        {% do names.update(bound) %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}

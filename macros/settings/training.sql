@@ -1,0 +1,3 @@
+{% macro _training_windows(panel) %}
+    {{ return({'windows': [], 'folds': []}) }}
+{% endmacro %}

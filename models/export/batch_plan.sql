@@ -1,0 +1,19 @@
+{{ config(enabled=_is_on()) }}
+
+-- depends_on: {{ ref('base_panel') }}, {{ ref('scaled_batch') }}
+{%- set panel = _panel() %}
+{%- set plan = {
+    'rows': ref('base_panel') | string,
+    'scale': ref('scaled_batch').render(),
+    'profile': _panel_profile('batch'),
+    'date': panel.source.date,
+    'saved': _saved_columns(),
+    'scaled': panel.scaled | map(attribute='name') | list,
+    'history': _history_plan(ref('base_panel')),
+    'is_file': not _is_set('panel_relation'),
+    'is_joined': panel.side is not none,
+    'files': panel.source.files,
+    'draft': _draft_dir(),
+    'name': _dataset_name(),
+} if execute else {} %}
+select {{ _text(tojson(plan)) }} as instructions

@@ -1,0 +1,45 @@
+{{ config(
+    enabled=_is_on(),
+    materialized='table',
+    post_hook="{{ panelscale._refuse_bad_input(this, ref('base_panel')) }}"
+) }}
+
+{%- set panel = _panel() %}
+{%- set checks = _unreadable_values(panel.source, panel.roles).values() if execute else [] %}
+{%- set symbols = 'select count(distinct ' ~ panel.symbol ~ ') from ' ~ ref('base_panel') %}
+{%- set symbol_count = run_query(symbols)[0][0] if execute else 0 %}
+
+with
+
+panel as (
+    select * from {{ ref('base_panel') }}
+),
+
+-- Dense ids let each date count its distinct symbols in a few bytes.
+symbols as (
+    select
+        _symbol,
+        row_number() over (order by _symbol) as _symbol_id
+    from (select distinct {{ panel.symbol }} as _symbol from {{ ref('base_panel') }}) as listed
+    where _symbol is not null
+),
+
+dates as (
+    select
+        panel.{{ panel.date }} as trade_date,
+        count(*) as row_count,
+        {{ _dialect().count_distinct_ids.format('symbols._symbol_id', symbol_count) }} as symbol_count,
+        count_if(
+            {{ checks | map(attribute='found') | join('\n            or ') }}
+        ) as unreadable_count,
+        min(panel._row) as first_row,
+        max(panel._row) as last_row
+    from panel
+    left join symbols on panel.{{ panel.symbol }} = symbols._symbol
+    group by 1
+)
+
+select
+    *,
+    row_number() over (order by trade_date) as date_number
+from dates
