@@ -12,7 +12,7 @@
             'std': 'stddev_pop(' ~ y ~ ')',
             'min': 'min(' ~ y ~ ')',
             'max': 'max(' ~ y ~ ')',
-            'filled_count': 'count_if(' ~ entry.valid ~ ' is null and ' ~ y ~ ' is not null)' if entry.valid else '0',
+            'filled_count': 'count(' ~ y ~ ') - count(' ~ entry.valid ~ ' + ' ~ y ~ ')' if entry.valid else '0',
             'non_finite_count': 'count(' ~ entry.saved ~ ') - count(' ~ entry.valid ~ ')' if entry.saved else '0',
             'rounding': 'coalesce(max(' ~ entry.rounding ~ '), 0e0)' if entry.rounding else '0e0',
         } %}

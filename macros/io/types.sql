@@ -23,15 +23,15 @@
 {% endmacro %}
 
 
-{# NaN and infinities are missing. A value whose square overflows would spoil a variance, so it is refused. #}
+{# NaN and infinities are missing. A value whose square overflows would spoil a variance, so it is refused.
+   Parquet statistics hide NaN from a comparison, so the finite check can't be left out. #}
 {% macro _valid_number(number, name) %}
     {% set dialect = panelscale._dialect() %}
     {% set message = 'concat(' ~ panelscale._text('panelscale: ' ~ name ~ ' holds ') ~ ', ' ~ number
         ~ ", ', and the limit is 1e150. If it marks a missing value, save it as NULL.')" %}
     {{ return(
-        'case\n    when not ' ~ dialect.finite.format(number) ~ ' then null'
-        ~ '\n    when abs(' ~ number ~ ') > 1e150 then ' ~ dialect.error.format(message)
-        ~ '\n    else ' ~ number ~ '\nend'
+        'case\n    when ' ~ dialect.finite.format(number) ~ ' and abs(' ~ number ~ ') <= 1e150 then ' ~ number
+        ~ '\n    when ' ~ dialect.finite.format(number) ~ ' then ' ~ dialect.error.format(message) ~ '\nend'
     ) }}
 {% endmacro %}
 

@@ -11,12 +11,14 @@ import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from dbt.adapters.events.logging import AdapterLogger
 
@@ -24,6 +26,7 @@ Plan = dict[str, Any]
 Session = duckdb.DuckDBPyConnection
 
 VALUES_PER_BATCH = 6_000_000
+MOST_WORKERS = 4
 SECONDS_BETWEEN_REPORTS = 10
 
 
@@ -56,6 +59,24 @@ def read(session: Session, query: str, sizes: Iterable[int]) -> Iterator[pa.Tabl
             waiting = waiting.slice(size)
 
 
+def in_input_order(table: pa.Table) -> pa.Table:
+    rows = table["_row"]
+    is_ordered = pc.all(pc.less(rows[:-1], rows[1:]), min_count=0).as_py()
+    return table if is_ordered else table.sort_by("_row")
+
+
+@contextmanager
+def settings(session: Session, **values: object) -> Iterator[None]:
+    before = {name: session.sql(f"select current_setting('{name}')").fetchall()[0][0] for name in values}
+    try:
+        for name, value in values.items():
+            session.execute(f"set {name} = '{value}'")
+        yield
+    finally:
+        for name, value in before.items():
+            session.execute(f"set {name} = '{value}'")
+
+
 class Scaler:
     """Scales batches, keeping the last rows of each symbol for rolling steps."""
 
@@ -70,8 +91,7 @@ class Scaler:
             cursor.register("batch", batch)
             cursor.register("history", self.history)
             scaled = cursor.sql(f"from {self.plan['scale']}('batch', 'history')").to_arrow_table()
-            if not scaled["_row"].equals(batch["_row"]):
-                batch, scaled = batch.sort_by("_row"), scaled.sort_by("_row")
+            batch, scaled = in_input_order(batch), in_input_order(scaled)
             if self.plan["history"]["reach"]:
                 cursor.register("scaled", scaled)
                 self.history = cursor.sql(self.plan["history"]["next"]).to_arrow_table()
@@ -83,9 +103,14 @@ class Scaler:
 
     def scale_all(self, batches: Iterable[pa.Table], total: int) -> Iterator[pa.Table]:
         """In order, and a little ahead of the caller, so that scaling and writing overlap."""
-        workers = 1 if self.plan["history"]["reach"] else 2
+        cores = self.session.sql("select current_setting('threads')").fetchall()[0][0]
+        workers = 1 if self.plan["history"]["reach"] else min(cores, MOST_WORKERS)
+        # DuckDB can't tell how long an Arrow table is, and would hash the rows, not their statistics.
+        as_written = settings(
+            self.session, threads=cores // workers, disabled_optimizers="join_order,build_side_probe_side"
+        )
         done, reported = 0, time.monotonic()
-        with ThreadPoolExecutor(workers) as pool:
+        with as_written, ThreadPoolExecutor(workers) as pool:
             pending: deque[Future[pa.Table]] = deque()
             for batch in batches:
                 pending.append(pool.submit(self.scale, batch))

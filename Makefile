@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: build test lint bench
+
+build: .venv/.runtime
+	$(BIN)/dbt build $(ARGS)
+
+test: build lint
+	$(BIN)/pytest -n 2
+
+# sqlfluff compiles the models, and they read the database that `build` leaves.
+lint: .venv/.checks build
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/sqlfluff lint models tests
+
+bench: .venv/.checks .venv-bench/.peers
+	$(BIN)/python python_checks/benchmarks/run.py $(ARGS)
+
+.venv/.runtime: requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r $<
+	touch $@
+
+.venv/.checks: python_checks/requirements.txt .venv/.runtime
+	$(BIN)/pip install --quiet -r $<
+	touch $@
+
+.venv-bench/.peers: python_checks/benchmarks/requirements.txt
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/bin/pip install --quiet -r $<
+	touch $@
