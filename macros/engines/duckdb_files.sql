@@ -48,13 +48,19 @@
     {% set whole = panelscale._duckdb_call('read_csv', pattern, dict(options, sample_size=-1)) %}
     {% set types = {} %}
     {% for row in run_query('describe select * from ' ~ whole) %}
-        {% do types.update({row[0]: 'VARCHAR' if row[0] | lower == symbol | lower else row[1]}) %}
+        {% do types.update({row[0]: row[1]}) %}
+    {% endfor %}
+    {% set sniffed = [] %}
+    {% for name in types if name | lower | trim == symbol | lower %}
+        {% do sniffed.append(types[name]) %}
+        {% do types.update({name: 'VARCHAR'}) %}
     {% endfor %}
     {% set call = panelscale._duckdb_call('read_csv', pattern, dict(options, types=types)) %}
     {% set relation = '(from ' ~ call ~ " where concat(*columns(*)) <> '')" %}
     {{ return({
         'relation': relation,
         'columns': panelscale._column_kinds(relation),
+        'has_unpadded_symbols': sniffed == ['BIGINT'],
         'decimal_separator': options.get('decimal_separator'),
         'thousands': options.get('thousands'),
         'dateformat': panelscale._var('panel_csv_options').get('dateformat'),

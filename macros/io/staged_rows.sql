@@ -44,8 +44,10 @@
 
 {# A symbol in the form in which the panel and the side file can be compared: 1 is 000001. #}
 {% macro _matching_symbol(column, panel) %}
-    {% set kinds = [panel.source.columns[panel.source.symbol], panel.side.columns[panel.side.symbol]] %}
-    {{ return(column if kinds == ['text', 'text'] else 'try_cast(' ~ column ~ ' as bigint)') }}
+    {% for file in [panel.source, panel.side] if file.columns[file.symbol] != 'text' or file.has_unpadded_symbols %}
+        {{ return('try_cast(' ~ column ~ ' as bigint)') }}
+    {% endfor %}
+    {{ return(column) }}
 {% endmacro %}
 
 

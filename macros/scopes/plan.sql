@@ -38,7 +38,11 @@
         'passes': [{'statistics': panelscale._scope_statistics(step)}] if step.statistics else [],
         'layers': step.terms + [{'result': panelscale._scope_formula(step, context)}],
     } %}
-    {% set shared = dict(step.placeholders, **(step.across_features(node.inputs.values()) if step.across_features else {})) %}
+    {% set shared, shared_columns = dict(step.placeholders), [] %}
+    {% for name, sql in (step.across_features(node.inputs.values()) if step.across_features else {}).items() %}
+        {% do shared.update({name: panelscale._quote(node.label ~ '.' ~ name)}) %}
+        {% do shared_columns.append(sql ~ ' as ' ~ shared[name]) %}
+    {% endfor %}
     {% do node.update(names={}) %}
     {% for feature, column in node.inputs.items() %}
         {% do node.names.update({feature: dict(shared, x=column, feature=panelscale._text(feature), where=panelscale._text(step.where))}) %}
@@ -48,7 +52,7 @@
     {% for template in ([] if step.scope == 'fit' else step.prepare) + [final] %}
         {% set stage = panelscale._scope(step, template.get('by'), context) %}
         {% do stage.update(label=node.label ~ ('' if loop.last else '_part_' ~ loop.index), node=node) %}
-        {% do stage.update(inputs=node.inputs.values() | list, passes=[], layers=[]) %}
+        {% do stage.update(inputs=node.inputs.values() | list, passes=[], layers=[shared_columns] | select | list) %}
         {% for pass in template.get('passes', []) %}
             {% set statistics = panelscale._bind(node, stage, pass.statistics) %}
             {% set derived = [] %}

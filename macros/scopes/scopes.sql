@@ -61,8 +61,8 @@
         feature=panelscale._text('the column'), where=panelscale._text(step.name)
     ) %}
     {% for name, template in panelscale._scope_statistics(step).items() %}
-        {% do names.update({name: '(' ~ template.replace('{rank}', scope.rank).format(**names) ~ ')'
-            if '+' in template or template == '{rank}' else template.format(**names)}) %}
+        {% set sql = template.replace('{rank}', scope.rank).format(**names) %}
+        {% do names.update({name: sql if modules.re.match('[a-z(]', template) else '(' ~ sql ~ ')'}) %}
     {% endfor %}
 
     {# Terms become lambda arguments, so that each is written once. #}

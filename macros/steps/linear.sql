@@ -12,6 +12,18 @@
 {% endmacro %}
 
 
+{# A sum of equal values can round to a mean outside them. Where the difference x - mean is itself
+   the result, a later step would blow that up, so the mean is held within the range. #}
+{% macro _exact_mean() %}
+    {{ return('least(greatest(avg({x}){over}, min({x}){over}), max({x}){over})') }}
+{% endmacro %}
+
+
+{% macro _mad_statistics() %}
+    {{ return({'median': panelscale._quantiles([0.5])[0], 'scaled_mad': '1.4826e0 * ' ~ panelscale._dialect().mad}) }}
+{% endmacro %}
+
+
 {% macro _step__zscore(step) %}
     {% set options = panelscale._options(step, {'ddof': {'one_of': [0, 1], 'default': 0}}) %}
     {% set std = 'coalesce(stddev_samp({x}){over}, 0)' if options.ddof else 'stddev_pop({x}){over}' %}
@@ -31,4 +43,43 @@
     {{ return(panelscale._linear(
         '(x - min) / (max - min)', {'min': 'min({x}){over}', 'max': 'max({x}){over}'}, '{min}', '{max} - {min}'
     )) }}
+{% endmacro %}
+
+
+{% macro _step__mad(step) %}
+    {{ return(panelscale._linear('(x - median) / (1.4826 * MAD)', panelscale._mad_statistics(), '{median}', '{scaled_mad}')) }}
+{% endmacro %}
+
+
+{% macro _step__mean_norm(step) %}
+    {{ return(panelscale._linear(
+        '(x - mean) / (max - min)',
+        {'mean': 'avg({x}){over}', 'min': 'min({x}){over}', 'max': 'max({x}){over}'},
+        '{mean}', '{max} - {min}'
+    )) }}
+{% endmacro %}
+
+
+{% macro _step__demean(step) %}
+    {{ return({
+        'summary': 'x - mean',
+        'statistics': {'mean': panelscale._exact_mean()},
+        'centre': '{mean}',
+        'formula': '{x} - {mean}',
+        'inverse': '{y} + {mean}',
+    }) }}
+{% endmacro %}
+
+
+{% macro _step__maxabs(step) %}
+    {{ return(panelscale._linear('x / max|x|', {'max_abs': 'max(abs({x})){over}'}, '0', '{max_abs}')) }}
+{% endmacro %}
+
+
+{% macro _step__decimal(step) %}
+    {% set largest = 'max(abs({x})){over}' %}
+    {# log10 rounds 999.9999999999999 up to 3, so the power below is checked too. #}
+    {% set digits = 'floor(log10(nullif(' ~ largest ~ ', 0)))' %}
+    {% set divisor = 'coalesce(pow(10, ' ~ digits ~ ' + cast(pow(10, ' ~ digits ~ ') <= ' ~ largest ~ ' as int)), 1)' %}
+    {{ return(panelscale._linear('x / 10^k, with the smallest k that brings max|x| below 1', {'divisor': divisor}, '0', '{divisor}')) }}
 {% endmacro %}

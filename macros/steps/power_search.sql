@@ -1,0 +1,53 @@
+{# Stages that leave the maximum-likelihood λ in {guess}.
+
+   Up to a constant, minus the log-likelihood is f(λ) = ln var(y) / 2 - λ * mean(s * u), which is convex.
+   Each pass measures f at three nearby points and takes a Newton step, kept inside a bracket. #}
+{% macro _search_lambda(terms, is_signed) %}
+    {% set passes = 10 %}
+    {# Where all values have one sign, shifting u leaves λ alone and keeps exp() near 1. #}
+    {% set centred = {
+        'passes': [{'statistics': {
+            'shift': 'case when (min({x}){over} < 0) = (max({x}){over} < 0) then avg({u}){over} else 0e0 end',
+        }}],
+        'layers': [{'u': '{u} - {shift}'}],
+    } %}
+    {% set start = {
+        'statistics': {'drift': 'avg({s} * {u}){over}', 'width': 'stddev_pop({s} * {u}){over}'},
+        'derived': [{
+            'h': 'least(1e-3 / nullif({width}, 0), 0.5e0)',
+            'guess': 'case when {width} > 1e-13 then 0.5e0 else 1e0 end',
+            'low': '-4e0', 'high': '4e0',
+            'is_done': 'coalesce({width} <= 1e-13, true)',
+        }],
+    } %}
+    {{ return([{'layers': terms}, centred, {'passes': [start] + [panelscale._newton_pass(is_signed)] * passes}]) }}
+{% endmacro %}
+
+
+{% macro _newton_pass(is_signed) %}
+    {% set statistics = {} %}
+    {% for name, lambda in {'before': '{guess} - {h}', 'at': '{guess}', 'after': '{guess} + {h}'}.items() %}
+        {% set y = 'case when not {is_done} then ' ~ panelscale._power(lambda, is_signed) ~ ' end' %}
+        {% do statistics.update({name: 'ln(nullif(var_pop(' ~ y ~ '){over}, 0)) / 2'}) %}
+    {% endfor %}
+    {{ return({
+        'statistics': statistics,
+        'derived': [
+            {
+                'slope': '({after} - {before}) / (2 * {h}) - {drift}',
+                'curve': 'greatest(({after} - 2 * {at} + {before}) / ({h} * {h}), 1e-30)',
+            },
+            {
+                'newton': 'least(greatest({guess} - {slope} / {curve}, -3), 3)',
+                'low': 'case when {slope} < 0 then {guess} else {low} end',
+                'high': 'case when {slope} > 0 then {guess} else {high} end',
+            },
+            {
+                'guess': 'case\n    when {slope} is null then {guess}'
+                    ~ '\n    when {newton} = {guess} or {newton} > {low} and {newton} < {high} then {newton}'
+                    ~ '\n    else ({low} + {high}) / 2\nend',
+                'is_done': '{slope} is null or abs({newton} - {guess}) < 2e-4',
+            },
+        ],
+    }) }}
+{% endmacro %}

@@ -1,0 +1,122 @@
+"""What each step should give, from NumPy, SciPy and scikit-learn.
+
+A reference takes `x`, the values to transform, and `sample`, the valid values that the scope holds.
+"""
+
+import itertools
+
+import numpy as np
+import pandas as pd
+from harness import finite
+from scipy import optimize, stats
+from sklearn import preprocessing
+
+
+def scaler(kind, **options):
+    def reference(x, sample):
+        fitted = kind(**options).fit(sample[:, None])
+        spread = stats.iqr(sample) if kind is preprocessing.RobustScaler else 1
+        return fitted.transform(x[:, None])[:, 0] if spread else x * 0
+
+    return reference
+
+
+def ratio(numerator, spread, sample):
+    return numerator / spread if np.ptp(sample) and spread else numerator * 0
+
+
+def flat_is_zero(reference):
+    return lambda x, sample: reference(x, sample) if np.ptp(sample) else x * 0
+
+
+def mad(sample):
+    return stats.median_abs_deviation(sample, scale=1 / 1.4826)
+
+
+def around(x, centre, spread, k):
+    return np.clip(x, centre - k * spread, centre + k * spread) if spread > 1e-12 else x
+
+
+def rank(x, sample):
+    return np.array([stats.percentileofscore(sample, value, kind="mean") / 100 for value in x])
+
+
+def pandas_rank(x, sample):
+    return np.array([stats.percentileofscore(sample, value, kind="rank") / 100 for value in x])
+
+
+def log(x):
+    return np.log(np.where(x > 0, x, np.nan))
+
+
+def best_lambda(likelihood, sample):
+    if not np.ptp(sample):
+        return 1.0
+    # The bounded search never tries the bounds themselves.
+    found = optimize.minimize_scalar(lambda λ: -likelihood(λ, sample), bounds=(-3, 3), options={"xatol": 1e-9})
+    return max([found.x, -3.0, 3.0], key=lambda λ: likelihood(λ, sample))
+
+
+# name: (step, options, reference)
+WITH_STATISTICS = {
+    "zscore": ("zscore", {}, flat_is_zero(scaler(preprocessing.StandardScaler))),
+    "sample_z": ("zscore", {"ddof": 1}, flat_is_zero(lambda x, s: stats.zmap(x, s, ddof=1))),
+    "robust": ("robust", {}, scaler(preprocessing.RobustScaler)),
+    "minmax": ("minmax", {}, flat_is_zero(scaler(preprocessing.MinMaxScaler))),
+    "maxabs": ("maxabs", {}, scaler(preprocessing.MaxAbsScaler)),
+    "mad": ("mad", {}, lambda x, s: ratio(x - np.median(s), mad(s), s)),
+    "mean_norm": ("mean_norm", {}, lambda x, s: ratio(x - s.mean(), np.ptp(s), s)),
+    "demean": ("demean", {}, lambda x, s: x - s.mean()),
+    "decimal": ("decimal", {}, lambda x, s: x / next(10.0**k for k in itertools.count(-9) if abs(s).max() < 10.0**k)),
+    "winsorize": ("winsorize", {"lower": 0.1}, lambda x, s: np.clip(x, *np.quantile(s, [0.1, 0.99]))),
+    "winsorize_mad": ("winsorize_mad", {}, lambda x, s: around(x, np.median(s), mad(s), 3)),
+    "winsorize_sigma": ("winsorize_sigma", {"k": 1.5}, lambda x, s: around(x, s.mean(), s.std(), 1.5)),
+    "log_max": ("log_max", {}, lambda x, s: log(x) / log(s.max()) if s.max() != 1 else log(x) * 0),
+    "binarize": ("binarize", {}, lambda x, s: np.where(np.isnan(x), x, x >= round(s.mean(), 12))),
+    "below": ("binarize", {"below": True}, lambda x, s: np.where(np.isnan(x), x, x < round(s.mean(), 12))),
+}
+RANKS = {
+    "rank": ("rank", {}, rank),
+    "pandas": ("rank", {"convention": "pandas"}, pandas_rank),
+    "qlib": ("rank", {"convention": "qlib"}, lambda x, s: (pandas_rank(x, s) - 0.5) * 3.46),
+    "gauss_rank": ("gauss_rank", {}, lambda x, s: stats.norm.ppf(rank(x, s))),
+    "bucket": ("bucket", {"buckets": 5}, lambda x, s: np.floor(np.round(rank(x, s) * 5, 9)) + 1),
+}
+POWERS = {
+    "yeo_johnson": ("yeo_johnson", {}, lambda x, s: stats.yeojohnson(x, best_lambda(stats.yeojohnson_llf, s))),
+    "box_cox": ("box_cox", {}, lambda x, s: stats.boxcox(x, best_lambda(stats.boxcox_llf, s))),
+}
+POINTWISE = {
+    "log": ("log", {}, log),
+    "log1p": ("log1p", {}, lambda x: np.sign(x) * np.log1p(abs(x))),
+    "arctan": ("arctan", {}, lambda x: 2 * np.arctan(x) / np.pi),
+    "clip": ("clip", {"lower": -0.05, "upper": 20}, lambda x: np.clip(x, -0.05, 20)),
+    "floor": ("clip", {"lower": 0}, lambda x: np.clip(x, 0, None)),
+    "threshold": ("binarize", {"threshold": 1.5}, lambda x: np.where(np.isnan(x), x, x >= 1.5)),
+    "given_lambda": ("yeo_johnson", {"lambda": 2}, lambda x: stats.yeojohnson(x, 2)),
+}
+
+
+def recipes(table, **scope):
+    """One recipe per entry of a table above. Box-Cox gets only the feature that is positive."""
+    return {
+        name: {"steps": [{step: options | scope}]} | ({"features": ["pb"]} if step == "box_cox" else {})
+        for name, (step, options, _) in table.items()
+    }
+
+
+def per_group(reference, values, keys):
+    def apply(x):
+        return reference(x.to_numpy(), x.dropna().to_numpy()) if x.count() else x
+
+    return finite(values).groupby(keys).transform(apply)
+
+
+def rolling(reference, values, symbols, window, min_periods):
+    """For values in date order."""
+    result = pd.Series(np.nan, values.index)
+    for _, series in finite(values).groupby(symbols):
+        for recent in series.rolling(window):
+            if recent.count() >= min_periods:
+                result[recent.index[-1]] = reference(recent.to_numpy()[-1:], recent.dropna().to_numpy())[0]
+    return result
