@@ -49,6 +49,13 @@ def log(x):
     return np.log(np.where(x > 0, x, np.nan))
 
 
+def yeo_johnson_llf(power, sample):
+    """SciPy's own loses all digits near 1e12. On values of one sign it is Box-Cox of 1 + |x|, which keeps them."""
+    if sample.min() >= 0:
+        return stats.boxcox_llf(power, 1 + sample)
+    return stats.boxcox_llf(2 - power, 1 - sample) if sample.max() < 0 else stats.yeojohnson_llf(power, sample)
+
+
 def best_lambda(likelihood, sample):
     if not np.ptp(sample):
         return 1.0
@@ -83,7 +90,7 @@ RANKS = {
     "bucket": ("bucket", {"buckets": 5}, lambda x, s: np.floor(np.round(rank(x, s) * 5, 9)) + 1),
 }
 POWERS = {
-    "yeo_johnson": ("yeo_johnson", {}, lambda x, s: stats.yeojohnson(x, best_lambda(stats.yeojohnson_llf, s))),
+    "yeo_johnson": ("yeo_johnson", {}, lambda x, s: stats.yeojohnson(x, best_lambda(yeo_johnson_llf, s))),
     "box_cox": ("box_cox", {}, lambda x, s: stats.boxcox(x, best_lambda(stats.boxcox_llf, s))),
 }
 POINTWISE = {

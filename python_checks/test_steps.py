@@ -104,11 +104,23 @@ def test_lambda_is_within_1e5_of_scipy(folder):
     assert len(found) == 3 * len(samples)
     for row in found.itertuples():
         x = panel[row.feature][panel.index // 400 == int(row.group_value)].dropna().to_numpy()
-        likelihood = stats.boxcox_llf if row.step == "box_cox" else stats.yeojohnson_llf
+        likelihood = stats.boxcox_llf if row.step == "box_cox" else ref.yeo_johnson_llf
         best = ref.best_lambda(likelihood, x)
         # Where the likelihood is nearly flat, SciPy's own search is off by more, and ours must be as likely.
         assert abs(row.value - best) < 1e-5 or likelihood(row.value, x) >= likelihood(best, x) - 1e-11 * len(x), row
         assert abs(row.value - best) < 1e-2
+
+
+def test_a_negative_power_of_huge_values_keeps_their_differences_for_the_next_step(folder):
+    panel = make_panel(50, 3)
+    unit = 1 + np.random.default_rng(0).pareto(6, len(panel))
+    recipes = {step: [step, "zscore"] for step in ref.POWERS} | {"alone": ["box_cox"]}
+    output = folder.build(panel.assign(pe=unit * 1e12), features=["pe"], recipes=recipes)
+    # Box-Cox followed by a z-score doesn't depend on the unit.
+    expected = ref.per_group(ref.POWERS["box_cox"][2], pd.Series(unit), panel.trade_date)
+    expected = expected.groupby(panel.trade_date).transform(stats.zscore)
+    assert_close(output[["pe_box_cox", "pe_yeo_johnson"]].T, [expected, expected], 1e-6)
+    assert_close(output.pe_alone, ref.per_group(ref.POWERS["box_cox"][2], output.pe, panel.trade_date), 1e-6)
 
 
 def test_normal_quantile_in_the_tails(folder):

@@ -11,7 +11,7 @@
         {% set sample = invocation_args_dict.project_dir ~ '/seeds/synthetic_panel.parquet' %}
         {% set source = dict(panelscale._open_files(sample, 'the sample'), is_sample=true) %}
     {% endif %}
-    {% for column in source.columns if modules.re.match('(?i)_(row|fold|date_number)$|_saved:', column) %}
+    {% for column in source.columns if modules.re.match('(?i)_(row|fold|copy|role|group|date|date_number)$|_saved:', column) %}
         {% do panelscale._refuse('The column name "' ~ column ~ '" is reserved. Rename it in the input.') %}
     {% endfor %}
     {% do source.update(

@@ -6,7 +6,7 @@
     {% for recipe in recipes %}
         {% set walk = namespace(path='', node=none) %}
         {% for step in recipe.steps %}
-            {% set walk.path = walk.path ~ '/' ~ step.text ~ (recipe.features if step.across_features else '') %}
+            {% set walk.path = walk.path ~ '/' ~ step.text ~ step.variant ~ (recipe.features if step.across_features else '') %}
             {% if walk.path not in nodes %}
                 {% do labels.append(step.name) %}
                 {% set repeat = labels.count(step.name) %}
@@ -34,8 +34,9 @@
    `context` gives the key columns, and says whether statistics may be grouped and joined back. #}
 {% macro _stages(node, context) %}
     {% set step = node.step %}
+    {% set statistics = panelscale._scope_statistics(step) %}
     {% set final = {
-        'passes': [{'statistics': panelscale._scope_statistics(step)}] if step.statistics else [],
+        'passes': [{'statistics': {}.fromkeys(statistics, 'fitted') if step.scope == 'fit' else statistics}] if statistics else [],
         'layers': step.terms + [{'result': panelscale._scope_formula(step, context)}],
     } %}
     {% set shared, shared_columns = dict(step.placeholders), [] %}

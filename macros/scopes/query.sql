@@ -3,12 +3,12 @@
 
    keep      columns to pass through beside the keys
    fold      SQL for the fold whose parameters scale a row; by default the newest that the row may see
-   by_fold   `rows` holds one copy of the panel per fold
+   by_fold   `rows` holds one copy of the panel per fold, told apart by _copy
    grouped   group and join, in place of window functions: faster, but for a batch that fits in memory
    history   the rows that earlier batches left for rolling steps #}
 {% macro _apply_recipes(recipes, rows, keep=[], fold=none, by_fold=false, grouped=false, history=none, parameters=none) %}
     {% set panel = panelscale._panel() %}
-    {% set copies = ['_fold'] if by_fold else [] %}
+    {% set copies = ['_copy'] if by_fold else [] %}
     {% set plan = panelscale._plan(recipes) %}
     {% set context = {
         'section': copies + [panel.date], 'series': copies + [panel.symbol], 'date': panel.date, 'symbol': panel.symbol,
@@ -29,6 +29,16 @@
 {% endmacro %}
 
 
+{# dbt must see a model's refs before any recipe can be read. #}
+{% macro _recipe_dependencies(with_em=true) %}
+    {{ return([
+        ref('panelscale', 'panel_dates'),
+        ref('panelscale', 'scaler_parameters') if panelscale._has_training(),
+        ref('panelscale', 'em_filled') if with_em and panelscale._has_em(),
+    ] | select | join(', ')) }}
+{% endmacro %}
+
+
 {# Just the columns that the steps read. #}
 {% macro _step_inputs(panel, recipes, rows, keep, fold) %}
     {% set steps = recipes | sum(attribute='steps', start=[]) %}
@@ -43,7 +53,7 @@
         {% set column = panelscale._quote(name) %}
         {% do columns.update({column: panel.universe and panelscale._in_universe(column, panel.universe)}) %}
     {% endfor %}
-    {% if fold or panel.windows %}
+    {% if fold or 'fit' in steps | map(attribute='scope') %}
         {% do columns.update(_fold=fold or panelscale._fold_in_force(panel)) %}
     {% endif %}
 
@@ -51,7 +61,7 @@
     {% if 'window' in steps | map(attribute='scope') %}
         {% do columns.update(_date_number=none) %}
         {% set join = '\ninner join (select trade_date as _date, date_number as _date_number from '
-            ~ ref('panel_dates') ~ ') as dates\n    on ' ~ panel.date ~ ' = _date' %}
+            ~ ref('panelscale', 'panel_dates') ~ ') as dates\n    on ' ~ panel.date ~ ' = _date' %}
     {% endif %}
     {% set selected = [] %}
     {% for column, sql in columns.items() %}

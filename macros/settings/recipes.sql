@@ -17,6 +17,7 @@
         {% set steps = [] %}
         {% for entry in body.steps %}
             {% do steps.append(panelscale._parse_step(entry, where, columns)) %}
+            {% do panelscale._keep_power_digits(steps[-2], steps[-1]) if not loop.first %}
             {% if steps[-1].name == 'fill_em' and not loop.last %}
                 {% do panelscale._refuse(where ~ ': fill_em must be the last step. Move it to the end.') %}
             {% endif %}

@@ -14,6 +14,7 @@
         'panel_train': none,
         'panel_folds': none,
         'panel_parameters': none,
+        'panel_drift_threshold': 0.1,
         'panel_label': none,
         'panel_label_horizon': none,
         'panel_market_cap': 'market_cap',
@@ -61,4 +62,9 @@
         {% endif %}
     {% endfor %}
     {% do panelscale._refuse_unknown([panelscale._var('panel_layout')], ['file', 'monthly'], 'Unknown panel_layout') %}
+{% endmacro %}
+
+
+{% macro _has_em() %}
+    {{ return(panelscale._is_on() and 'fill_em' in panelscale._var('panel_recipes') | string) }}
 {% endmacro %}

@@ -6,6 +6,7 @@
         'statistics': statistics,
         'centre': centre,
         'spread': spread,
+        'ignores_units': centre != '0',
         'formula': panelscale._divide_by_spread('{x}', centre, spread),
         'inverse': centre ~ ' + {y} * (' ~ spread ~ ')',
     }) }}

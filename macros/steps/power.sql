@@ -39,6 +39,24 @@
 {% endmacro %}
 
 
+{# x^-3 of a market cap is lost beside the 1 in (x^λ - 1) / λ, and a z-score after it would see equal values.
+   Where the next step is blind to shift and scale, the transform is taken of x over its typical size,
+   which gives that step the same result in exact arithmetic, and keeps the digits. #}
+{% macro _keep_power_digits(step, next) %}
+    {% if step.statistics.get('lambda') and next.ignores_units and step.scope == next.scope == 'date'
+        and step.options.by in [none, next.options.by] %}
+        {% set terms = step.terms[0] %}
+        {% set unshifted = 'exp(' ~ panelscale._inverse_power('{y}', '{lambda}') ~ ' + {size})' ~ (' - 1' if step.name == 'yeo_johnson') %}
+        {% do step.update(
+            statistics=dict(step.statistics, size='case when min({x}){over} > 0 then min({shift}){over} else 0e0 end'),
+            terms=[dict(terms, u=terms.u ~ ' - {size}')],
+            inverse='case when {size} <> 0 then ' ~ unshifted ~ ' else ' ~ step.inverse ~ ' end',
+            variant='shifted'
+        ) %}
+    {% endif %}
+{% endmacro %}
+
+
 {# Where a * u is tiny, exp() - 1 has no digits left, and the series takes over. #}
 {% macro _power(lambda, is_signed) %}
     {% set a = '(1 + {s} * (' ~ lambda ~ ' - 1))' if is_signed else '(' ~ lambda ~ ')' %}

@@ -3,6 +3,7 @@
     {{ return({
         'summary': summary,
         'statistics': {'r': '{rank}', 'n': 'count({x}){over}'},
+        'ignores_units': true,
         'terms': terms,
         'formula': formula,
     }) }}

@@ -2,6 +2,7 @@
 
 -- depends_on: {{ ref('base_panel') }}, {{ ref('scaled_batch') }}
 {%- set panel = _panel() %}
+{%- set folds = ref('fold_rows') | string if _is_set('panel_folds') else none %}
 {%- set plan = {
     'rows': ref('base_panel') | string,
     'scale': ref('scaled_batch').render(),
@@ -13,6 +14,7 @@
     'is_file': not _is_set('panel_relation'),
     'is_joined': panel.side is not none,
     'files': panel.source.files,
+    'folds': folds,
     'draft': _draft_dir(),
     'name': _dataset_name(),
 } if execute else {} %}

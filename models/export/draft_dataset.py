@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from itertools import pairwise
+from itertools import pairwise, repeat
 from pathlib import Path
 from typing import Any
 
@@ -53,9 +53,11 @@ def read(session: Session, query: str, sizes: Iterable[int]) -> Iterator[pa.Tabl
         reader = cursor.sql(query).to_arrow_reader(1 << 16)
         waiting = reader.schema.empty_table()
         for size in sizes:
-            while waiting.num_rows < size:
-                waiting = pa.concat_tables([waiting, pa.table(reader.read_next_batch())])
+            while waiting.num_rows < size and (more := next(reader, None)) is not None:
+                waiting = pa.concat_tables([waiting, pa.table(more)])
             yield waiting.slice(0, size)
+            if waiting.num_rows < size:
+                return
             waiting = waiting.slice(size)
 
 
@@ -171,8 +173,12 @@ def write_draft(session: Session, plan: Plan, dates: list[tuple[int, int, int]])
         write(by_date, tables, {name: name for name in ["_row", *columns.values()]}, {})
         location = str(by_date).replace("'", "''")
         tables = read(session, f"from read_parquet('{location}', hive_partitioning = false) order by _row", sizes)
-    write(draft / plan["name"], tables, columns, saved_timestamp_types(plan["files"]))
+    types = saved_timestamp_types(plan["files"])
+    write(draft / plan["name"], tables, columns, types)
     (draft / "by_date.tmp").unlink(missing_ok=True)
+    if plan["folds"]:
+        tables = read(session, f"from {plan['folds']} order by _copy, _row", repeat(sizes[0] or 1))
+        write(draft / "ml_dataset_folds.parquet", tables, {"fold": "_copy", "role": "_role"} | columns, types)
     return pa.concat_tables(scaler.profiles)
 
 

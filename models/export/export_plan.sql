@@ -1,10 +1,16 @@
 {{ config(enabled=_is_on()) }}
 
--- depends_on: {{ ref('scaling_report') }}
+-- depends_on: {{ ref('scaling_report') }}, {{ _recipe_dependencies() }}
 {%- set panel = _panel() %}
 {%- set copies = {
     'scaling_report.csv': [_report_for_spreadsheets(ref('scaling_report')), 'format csv'],
 } if execute else {} %}
+{%- if panel.recipes | selectattr('is_fitted') | list and not _is_set('panel_parameters') %}
+{%- do copies.update({'scaler_parameters.parquet': [
+    'select * from ' ~ ref('scaler_parameters') ~ ' order by fold nulls first, recipe, position, feature, group_value, statistic, knot',
+    'format parquet',
+]}) %}
+{%- endif %}
 {%- set plan = {
     'copies': copies,
     'inputs': panel.source.files + (panel.side.files if panel.side else []),

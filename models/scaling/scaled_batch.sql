@@ -1,6 +1,6 @@
 {{ config(enabled=_is_on(), materialized='table_function', parameters=['batch', 'history']) }}
 
--- depends_on: {{ ref('panel_dates') }}
+-- depends_on: {{ _recipe_dependencies() }}
 {%- if execute %}
 {%- set applied = _apply_recipes(
     _panel().recipes, 'query_table(batch)', keep=['_row'], grouped=true, history='query_table(history)'

@@ -1,0 +1,138 @@
+{# Learning: fills the parameters table. Each fitted step sees what the steps before it give, so they go in order. #}
+{% macro _fit_parameters(parameters, rows, windows=none) %}
+    {% if not execute or flags.EMPTY or panelscale._is_set('panel_parameters') %}
+        {{ return('') }}
+    {% endif %}
+    {% set panel = panelscale._panel() %}
+    {% set drift = {'name': none, 'text': none, 'features': panel.features, 'steps': [panelscale._drift_reference()]} %}
+    {% for window in panel.windows if windows is none or window in windows %}
+        {# An exact quantile holds all its values in memory, so a long window is fitted a few features at a time. #}
+        {% set width = [20000000 // panelscale._training_rows(window), 1] | max %}
+        {% for recipe in panel.recipes + [drift] %}
+            {% for step in recipe.steps %}
+                {% set position = loop.index %}
+                {% for features in recipe.features | batch(width) if step.scope == 'fit' %}
+                    {% set query = panelscale._fit_query(recipe, position, features, window, parameters, rows) %}
+                    {% do run_query('insert into ' ~ parameters ~ '\n' ~ query) %}
+                {% endfor %}
+            {% endfor %}
+        {% endfor %}
+    {% endfor %}
+    {{ return('') }}
+{% endmacro %}
+
+
+{% macro _training_rows(window) %}
+    {% set row = run_query(
+        'select sum(case when ' ~ panelscale._within('trade_date', window) ~ ' then row_count end),'
+        ~ ' cast(min(trade_date) as string), cast(max(trade_date) as string) from ' ~ ref('panelscale', 'panel_dates')
+    )[0] %}
+    {% if not row[0] %}
+        {% do panelscale._refuse(
+            'The training window ' ~ ('of fold "' ~ window.fold ~ '"' if window.fold else 'panel_train') ~ ' is empty: the panel runs from '
+            ~ row[1] ~ ' to ' ~ row[2] ~ ', and has no row from ' ~ (window.start.text if window.start else 'its start') ~ ' to ' ~ window.end.text ~ '.'
+        ) %}
+    {% endif %}
+    {{ return(row[0] | int) }}
+{% endmacro %}
+
+
+{# What the step at `position` is given over the training rows, under the features' own names. #}
+{% macro _training_inputs(recipe, position, features, window, parameters, rows) %}
+    {% set panel = panelscale._panel() %}
+    {% set earlier = recipe.steps[:position - 1] %}
+    {% set before = dict(recipe, steps=earlier, features=recipe.features if earlier | selectattr('across_features') | list else features) %}
+    {% set by = [recipe.steps[position - 1].placeholders.get('by')] | select | list %}
+    {% set since = panelscale._from_start(panel.date, window) %}
+    {% set applied = panelscale._apply_recipes(
+        [before],
+        '(select * from ' ~ rows ~ ' where ' ~ panelscale._until_end(panel.date, window) ~ ') as known',
+        keep=by, fold='case when ' ~ since ~ ' then ' ~ panelscale._text(window.fold) ~ ' end', parameters=parameters
+    ) %}
+    {% set columns = ['_fold', (by[0] if by else "''") ~ ' as _group'] %}
+    {% for feature in features %}
+        {% do columns.append(applied.columns[feature ~ '_' ~ recipe.name] ~ ' as ' ~ panelscale._quote(feature)) %}
+    {% endfor %}
+    {{ return(panelscale._with(
+        applied.queries,
+        panelscale._select(columns, applied.last ~ '\nwhere ' ~ since ~ (' and ' ~ by[0] ~ ' is not null' if by))
+    )) }}
+{% endmacro %}
+
+
+{# The step's per-date SQL, with the whole training window as its one "date". #}
+{% macro _fit_query(recipe, position, features, window, parameters, rows) %}
+    {% set step = recipe.steps[position - 1] %}
+    {% set statistics = dict(panelscale._scope_statistics(step)) %}
+    {% set is_ranked = statistics.pop('r', none) %}
+    {% set pooled = dict(step, scope='date', statistics=statistics, terms=[], formula='{x}', options={}, fills=false) %}
+    {% do pooled.update(placeholders=dict(step.placeholders, by=none)) %}
+    {% set node = panelscale._plan([{'features': features, 'steps': [pooled]}]).nodes[0] %}
+    {% set queries = [('panel', panelscale._training_inputs(recipe, position, features, window, parameters, rows))] %}
+    {% do queries.extend(panelscale._render([node], {'section': ['_group'], 'grouped': true})) %}
+
+    {% set cells, selects = [], [] %}
+    {% for feature in features %}
+        {% for name in statistics %}
+            {% do cells.append(panelscale._struct({
+                'feature': panelscale._text(feature), 'statistic': panelscale._text(name),
+                'value': 'cast(' ~ node.names[feature][name] ~ ' as double)',
+            })) %}
+        {% endfor %}
+        {% do selects.append(panelscale._knots(feature)) if is_ranked %}
+    {% endfor %}
+    {% do queries.append(('cells', panelscale._select(['_group', panelscale._unnest(cells) ~ ' as cell'], node.label ~ '_statistics'))) %}
+    {% set statistics = 'select _group, cell.feature, cell.statistic, cast(null as double) as knot, cell.value from cells' %}
+    {% do queries.append(('learned', ([statistics] + selects) | join('\nunion all\n'))) %}
+
+    {{ return(panelscale._with(queries, panelscale._select([
+        panelscale._parameters_format().version,
+        panelscale._text(window.fold or none),
+        panelscale._text(window.start.text if window.start else none),
+        panelscale._text(window.end.text),
+        panelscale._text(recipe.name), panelscale._text(recipe.text), position, panelscale._text(step.name),
+        'feature', 'cast(_group as string)' if step.options.by else 'null', 'statistic', 'knot', 'value',
+    ], 'learned'))) }}
+{% endmacro %}
+
+
+{# Training values with their average rank: those on either side of each thousandth of the rows.
+   That is at most about 3,000, it is all of them in a small sample, and a large tie keeps its neighbours. #}
+{% macro _knots(feature) %}
+    {% set x = panelscale._quote(feature) %}
+    {% set query -%}
+select _group, {{ panelscale._text(feature) }}, 'rank', knot, reached - (ties - 1) / 2
+from (
+    select
+        _group,
+        {{ x }} as knot,
+        count(*) as ties,
+        sum(count(*)) over (partition by _group order by {{ x }}) as reached,
+        sum(count(*)) over (partition by _group) as n
+    from panel
+    where {{ x }} is not null
+    group by _group, {{ x }}
+) as ranked
+where floor((reached - ties - 1) * 1000 / n) <> floor((reached + 1) * 1000 / n)
+    {%- endset %}
+    {{ return(query) }}
+{% endmacro %}
+
+
+{# Not a transformation: the training distribution that scaling_drift compares later months with. #}
+{% macro _drift_reference() %}
+    {% set deciles = {} %}
+    {% set statistics = dict(panelscale._step__zscore({'given': {}, 'options': {}}).statistics, **panelscale._step__minmax({}).statistics) %}
+    {% for template in panelscale._quantiles([0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]) %}
+        {% set edge = '{edge_' ~ loop.index ~ '}' %}
+        {% do deciles.update({edge[1:-1]: template}) %}
+        {% do statistics.update({
+            'decile_' ~ loop.index: 'min(' ~ edge ~ '){over}',
+            'share_' ~ loop.index: 'avg(cast({x} <= ' ~ edge ~ ' as int)){over}',
+        }) %}
+    {% endfor %}
+    {{ return({
+        'name': 'drift', 'text': 'drift', 'where': 'drift', 'scope': 'fit', 'options': {}, 'placeholders': {},
+        'groups': [], 'numbers': [], 'prepare': [{'passes': [{'statistics': deciles}]}], 'statistics': statistics,
+    }) }}
+{% endmacro %}

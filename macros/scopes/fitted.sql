@@ -1,0 +1,59 @@
+{# Applying: a fitted step reads its statistics from the parameters table. #}
+{% macro _fitted(stage, rows, context, queries) %}
+    {% set node = stage.node %}
+    {% set parameters = context.parameters or ref('panelscale', 'scaler_parameters') %}
+    {% set fold, group = panelscale._quote(node.label ~ '.fold'), panelscale._quote(node.label ~ '.group') %}
+    {% set keys = ["coalesce(fold, '') as " ~ fold, 'group_value as ' ~ group] %}
+    {% set by = node.step.placeholders.get('by') %}
+    {% set match = '_fold = {0}.' ~ fold ~ (' and cast({1} as string) = {0}.' ~ group if by) %}
+    {% set statistics = panelscale._scope_statistics(node.step) %}
+
+    {% set pivoted, owned = [], {} %}
+    {% for recipe in node.recipes %}
+        {% for feature in recipe.features if feature not in owned %}
+            {% do owned.update({feature: 'recipe = ' ~ panelscale._text(recipe.name) ~ ' and feature = ' ~ panelscale._text(feature)}) %}
+            {% for name in statistics if name != 'r' %}
+                {% do pivoted.append(
+                    'max(case when ' ~ owned[feature] ~ " and statistic = '" ~ name ~ "' then value end) as " ~ node.names[feature][name]
+                ) %}
+            {% endfor %}
+        {% endfor %}
+    {% endfor %}
+    {% set name = stage.label ~ '_parameters' %}
+    {% set source = parameters ~ '\nwhere position = ' ~ node.depth %}
+    {% set of_step = " and knot is null and step = '" ~ node.step.name ~ "' and group_value is " ~ ('not null' if by else 'null') %}
+    {% do queries.append((name, panelscale._select(keys + pivoted, source ~ of_step ~ '\ngroup by 1, 2'))) %}
+    {% set joined = rows ~ '\nleft join ' ~ name ~ ' on ' ~ match.format(name, by) %}
+    {% if 'r' not in statistics %}
+        {{ return(joined) }}
+    {% endif %}
+
+    {% do queries.append((stage.label ~ '_counted', 'select * from ' ~ joined)) %}
+    {% for feature, names in node.names.items() %}
+        {% set knots = source ~ ' and knot is not null and ' ~ owned[feature] %}
+        {% do queries.append((
+            stage.label ~ '_ranked_' ~ loop.index,
+            panelscale._rank_from_knots(queries[-1][0], knots, keys, match.format('knots', by), names)
+        )) %}
+    {% endfor %}
+    {{ return(queries[-1][0]) }}
+{% endmacro %}
+
+
+{# A value between two knots gets a rank between theirs. Outside the training range it is first or last. #}
+{% macro _rank_from_knots(rows, knots, keys, match, names) %}
+    {% set following = ' over (partition by fold, group_value order by knot)' %}
+    {% set segments = panelscale._select(keys + [
+        'knot as _knot', 'value as _rank', 'lead(knot)' ~ following ~ ' as _next_knot', 'lead(value)' ~ following ~ ' as _next_rank',
+    ], knots) %}
+    {% set rank %}case
+    when _knot is null then 1
+    when {x} = _knot then _rank
+    when _next_knot is null then {n}
+    else _rank + (_next_rank - _rank) * ({x} - _knot) / (_next_knot - _knot)
+end as {r}{% endset %}
+    {% set join = panelscale._dialect().asof_join.format(
+        table='(\n    ' ~ segments | indent(4) ~ '\n) as knots', keys=match, value=names.x, start='_knot', end='_next_knot'
+    ) %}
+    {{ return(panelscale._select([rows ~ '.*', rank.format(**names)], rows ~ '\n' ~ join)) }}
+{% endmacro %}

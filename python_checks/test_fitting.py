@@ -1,0 +1,159 @@
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+import references as ref
+from harness import assert_close, finite, make_awkward_panel, make_panel
+from sklearn.preprocessing import PowerTransformer, QuantileTransformer, StandardScaler
+
+PANEL = make_awkward_panel(dates=16)
+PANEL.loc[(PANEL.symbol == "000009") & (PANEL.trade_date > "2025-01-15"), "industry"] = "new"
+TRAIN = {"start": "2025-01-02", "end": "2025-01-14"}
+IS_TRAINING = PANEL.trade_date.between(*TRAIN.values())
+FITTED = {"zscore": {"fit": True}}
+RECIPES = ref.recipes(ref.WITH_STATISTICS | ref.RANKS | ref.POWERS, fit=True) | {
+    "sector": [{"robust": {"fit": True, "by": "industry"}}],
+    "sector_rank": [{"rank": {"fit": True, "by": "industry"}}],
+    "chain": ["demean", {"winsorize": {"fit": True}}, FITTED, "minmax"],
+}
+
+
+def fitted(reference, values, is_training=IS_TRAINING):
+    """Rows before the training window get nothing."""
+    values = finite(values)
+    scaled = reference(values.to_numpy(), values[is_training[values.index]].dropna().to_numpy())
+    return pd.Series(scaled, values.index).where(PANEL.trade_date[values.index] >= PANEL.trade_date[is_training].min())
+
+
+@pytest.fixture(scope="module")
+def built(runner):
+    folder = runner.folder()
+    folder.build(PANEL, recipes=RECIPES, train=TRAIN)
+    return folder
+
+
+def test_fitted_steps_agree_with_their_references(built):
+    output = built.output()
+    for name, (_, _, reference) in (ref.WITH_STATISTICS | ref.POWERS).items():
+        assert_close(output[f"pb_{name}"], fitted(reference, PANEL.pb), 1e-5 if name in ref.POWERS else 1e-9, name)
+    for name, (_, _, reference) in ref.RANKS.items():
+        assert_close(output[f"pb_{name}"][IS_TRAINING], fitted(reference, PANEL.pb)[IS_TRAINING], name=name)
+    power = ref.scaler(PowerTransformer, standardize=False)
+    assert_close(output.pe_yeo_johnson, fitted(power, PANEL.pe), 1e-5)
+
+
+def test_fitted_steps_chain_with_per_date_ones(built):
+    steps = ref.WITH_STATISTICS
+    x = ref.per_group(steps["demean"][2], PANEL.pe, PANEL.trade_date)
+    x = fitted(lambda x, sample: np.clip(x, *np.quantile(sample, [0.01, 0.99])), x)
+    x = fitted(steps["zscore"][2], x)
+    assert_close(built.output().pe_chain, ref.per_group(steps["minmax"][2], x, PANEL.trade_date))
+
+
+def test_a_group_unseen_in_training_gets_null_and_a_warning(built):
+    output, seen = built.output(), PANEL[PANEL.industry != "new"].groupby("industry").pe
+    expected = seen.transform(lambda x: fitted(ref.WITH_STATISTICS["robust"][2], x)).reindex(PANEL.index)
+    assert_close(output.pe_sector, expected)
+    ranks = ref.per_group(ref.rank, PANEL.pe[IS_TRAINING], PANEL.industry)
+    assert_close(output.pe_sector_rank[IS_TRAINING], ranks)
+    assert output.pe_sector_rank[PANEL.industry == "new"].isna().all()
+    assert built.status["groups_were_seen_in_training"] == "warn"
+
+
+def test_saved_parameters_scale_one_row_elsewhere(built, folder):
+    folder.outputs.mkdir(parents=True)
+    saved = shutil.copy(built.outputs / "scaler_parameters.parquet", folder.outputs)
+    before = folder.files()
+    recipes = {name: steps for name, steps in RECIPES.items() if name != "chain"}
+    row = built.output().dropna().tail(1)
+    output = folder.build(row[list(PANEL)], recipes=recipes, parameters=saved)
+    pd.testing.assert_frame_equal(output, row[list(output)].reset_index(drop=True), check_exact=True)
+    assert folder.files()["scaler_parameters.parquet"] == before["scaler_parameters.parquet"]
+
+
+@pytest.mark.parametrize(
+    ("version", "settings", "phrase"),
+    [
+        (1, {"recipes": {"other": [FITTED]}}, 'not fitted for the recipe "other"'),
+        (1, {"recipes": {"sample_z": [FITTED]}}, "ddof=1"),
+        (1, {"recipes": {"zscore": [FITTED]}, "features": ["pe"]}, "on the features pb, pe"),
+        (1, {}, "no step has fit: true"),
+        (2, {"recipes": {"zscore": [FITTED]}}, "format version 2"),
+    ],
+)
+def test_parameters_that_do_not_fit(built, folder, version, settings, phrase):
+    built.output("scaler_parameters").assign(format_version=version).to_parquet(folder.path / "saved.parquet")
+    assert phrase in folder.refusal(PANEL, parameters="saved.parquet", **settings)
+
+
+def fold(name, *days):
+    keys = ["train_start", "train_end", "test_start", "test_end"]
+    return {"name": name} | {key: f"2025-01-{day:02d}" for key, day in zip(keys, days, strict=True)}
+
+
+@pytest.mark.parametrize(
+    ("settings", "phrase"),
+    [
+        ({}, "Set panel_train"),
+        ({"train": {"start": "2020-01-01", "end": "2020-12-31"}}, "is empty"),
+        ({"train": {"end": "03/04/2025"}}, "must be a day"),
+        ({"folds": [fold("a", 1, 9, 9, 15)]}, "test_start must be after train_end"),
+    ],
+)
+def test_training_windows_that_are_refused(folder, settings, phrase):
+    assert phrase in folder.refusal(PANEL, recipes={"z": [FITTED]}, **settings)
+
+
+def test_each_fold_has_its_own_parameters(folder):
+    folds = [fold("a", 1, 8, 10, 14), fold("b", 6, 14, 15, 22)]
+    main = folder.build(PANEL, recipes={"z": [FITTED], "ts": [{"demean": {"window": 3}}]}, folds=folds)
+    output = folder.output("ml_dataset_folds")
+    assert list(output) == ["fold", "role", *main]
+    for name, train_start, train_end, test_start, test_end in (entry.values() for entry in folds):
+        is_training, is_test = (
+            PANEL.trade_date.between(*days) for days in [(train_start, train_end), (test_start, test_end)]
+        )
+        rows, kept = output[output.fold == name], is_training | is_test
+        expected = fitted(ref.scaler(StandardScaler), PANEL.pe, is_training)
+        assert list(rows.role) == list(np.where(is_test, "test", "train")[kept])
+        assert_close(rows.pe_z, expected[kept])
+        assert_close(rows.pe_ts, main.pe_ts[kept])
+        assert_close(main.pe_z[is_test], expected[is_test])
+    assert main.pe_z[PANEL.trade_date <= "2025-01-08"].isna().all()
+
+
+def test_fitted_ranks_are_bounded_monotone_and_near_scikit_learn(folder):
+    panel = make_panel(500, 60)
+    panel["pe"] = panel.pe + np.random.default_rng(0).random(len(panel)) / 100
+    panel.loc[len(panel) - 2 :, "pe"] = [-1e9, 1e9]
+    recipes = {"u": [{"rank": {"fit": True}}], "g": [{"gauss_rank": {"fit": True}}]}
+    output = folder.build(panel, features=["pe"], recipes=recipes, train={"end": 20250228}).sort_values("pe")
+    training = panel.loc[panel.trade_date <= "2025-02-28", ["pe"]]
+    uniform, normal = (
+        QuantileTransformer(subsample=None, output_distribution=name).fit(training).transform(output[["pe"]])[:, 0]
+        for name in ["uniform", "normal"]
+    )
+    assert abs(output.pe_u - uniform).max() < 1e-3
+    assert abs(output.pe_g - normal)[abs(normal) < 2.33].max() < 0.02
+    assert np.isfinite(output.pe_g).all() and output.pe_g.is_monotonic_increasing
+    assert len(folder.output("scaler_parameters").query("recipe == 'u'")) < 3100
+
+
+@pytest.mark.parametrize(("frequency", "dates"), [("D", 4), ("6h", 16)])
+def test_the_window_ends_at_midnight_in_the_panels_zone(folder, monkeypatch, frequency, dates):
+    monkeypatch.setenv("TZ", "America/Los_Angeles")
+    panel = make_panel(5, dates, freq=frequency)
+    zoned = panel.assign(trade_date=panel.trade_date.dt.tz_localize("Asia/Shanghai"))
+    output = folder.build(zoned, recipes={"d": [{"demean": {"fit": True}}]}, train={"end": "2025-01-02"})
+    assert_close(output.pe_d, panel.pe - panel.pe[panel.trade_date < "2025-01-03"].mean())
+
+
+def test_instants_without_a_zone_are_ambiguous(folder):
+    panel = make_panel(5, 4)
+    panel.assign(trade_date=panel.trade_date.dt.tz_localize("Asia/Shanghai")).to_parquet(folder.path / "a.parquet")
+    folder.query(f"copy (from '{folder.path}/a.parquet') to '{folder.path}/panel.parquet'; select 1")
+    settings = {"recipes": {"d": [{"demean": {"fit": True}}]}, "train": {"end": "2025-01-02"}}
+    assert "Set panel_timezone" in folder.refusal(**settings)
+    output = folder.build(timezone="Asia/Shanghai", **settings)
+    assert_close(output.pe_d, panel.pe - panel.pe[:10].mean())
