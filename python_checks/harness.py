@@ -52,7 +52,7 @@ class Folder:
             result = dbtRunner(callbacks=[events.append]).invoke(self.arguments(command, "--no-write-json", *extra))
         DuckDBConnectionManager.close_all_connections()
         self.log = "\n".join(event.info.msg for event in events if event.info.level != "debug")
-        nodes = getattr(result.result, "results", [])
+        nodes = [node for node in getattr(result.result, "results", []) if hasattr(node, "node")]
         self.status = {node.node.name: str(node.status) for node in nodes}
         self.errors = [node.message for node in nodes if node.status in ("error", "fail")]
         self.errors += [str(result.exception)] if result.exception else []

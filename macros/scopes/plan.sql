@@ -39,14 +39,15 @@
         'passes': [{'statistics': {}.fromkeys(statistics, 'fitted') if step.scope == 'fit' else statistics}] if statistics else [],
         'layers': step.terms + [{'result': panelscale._scope_formula(step, context)}],
     } %}
-    {% set shared, shared_columns = dict(step.placeholders), [] %}
-    {% for name, sql in (step.across_features(node.inputs.values()) if step.across_features else {}).items() %}
+    {% set shared = dict(step.placeholders, where=panelscale._text(step.where), filled=panelscale._quote(node.label ~ '.filled')) %}
+    {% set shared_columns = [] %}
+    {% for name, sql in (step.shared_columns(node.inputs.values()) if step.shared_columns else {}).items() %}
         {% do shared.update({name: panelscale._quote(node.label ~ '.' ~ name)}) %}
         {% do shared_columns.append(sql ~ ' as ' ~ shared[name]) %}
     {% endfor %}
     {% do node.update(names={}) %}
     {% for feature, column in node.inputs.items() %}
-        {% do node.names.update({feature: dict(shared, x=column, feature=panelscale._text(feature), where=panelscale._text(step.where))}) %}
+        {% do node.names.update({feature: dict(shared, x=column, feature=panelscale._text(feature), index=loop.index)}) %}
     {% endfor %}
 
     {% set stages = [] %}

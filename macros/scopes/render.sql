@@ -16,14 +16,13 @@
 
     {% set queries = [] %}
     {% for stage in stages %}
-        {% set rows = queries[-1][0] if queries else 'panel' %}
         {% if stage.node.step.name == 'fill_em' %}
-            {% do queries.append(panelscale._join_em(stage, rows, context)) %}
-        {% else %}
-            {% set form = {'grouped': panelscale._grouped, 'fitted': panelscale._fitted}.get(stage.form, panelscale._windowed) %}
-            {% set source = form(stage, rows, context, queries) if stage.passes else rows %}
-            {% do panelscale._add_layers(queries, 'after_' ~ stage.label, stage.layers or [[]], source) %}
+            {% do queries.append(panelscale._join_em(stage, queries[-1][0] if queries else 'panel', context)) %}
         {% endif %}
+        {% set rows = queries[-1][0] if queries else 'panel' %}
+        {% set form = {'grouped': panelscale._grouped, 'fitted': panelscale._fitted}.get(stage.form, panelscale._windowed) %}
+        {% set source = form(stage, rows, context, queries) if stage.passes else rows %}
+        {% do panelscale._add_layers(queries, 'after_' ~ stage.label, stage.layers or [[]], source) %}
     {% endfor %}
     {{ return(queries) }}
 {% endmacro %}
@@ -32,7 +31,8 @@
 {# Simple sibling steps over the same rows take their statistics in one pass. #}
 {% macro _can_share(first, second) %}
     {% for stage in [first, second] %}
-        {% if stage.form == 'fitted' or stage.node.step.prepare or stage.passes | length != 1 or stage.layers | length != 1 %}
+        {% if stage.form == 'fitted' or stage.node.step.prepare or stage.node.step.across_features
+            or stage.passes | length != 1 or stage.layers | length != 1 %}
             {{ return(false) }}
         {% endif %}
     {% endfor %}

@@ -58,6 +58,9 @@
     {% set taken = set(columns | map('lower')) %}
     {% set scaled = [] %}
     {% for recipe in recipes %}
+        {% if recipe.name == 'raw' %}
+            {% do panelscale._refuse('Recipe "raw": the reports use that name for unscaled features. Rename the recipe.') %}
+        {% endif %}
         {% for feature in recipe.features %}
             {% set name = feature ~ '_' ~ recipe.name %}
             {% if name | lower in taken %}

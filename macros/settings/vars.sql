@@ -61,10 +61,30 @@
             {% do panelscale._refuse(name ~ ' must be one path, not "' ~ var(name) ~ '".') %}
         {% endif %}
     {% endfor %}
+    {% set reports = panelscale._var('panel_reports') %}
+    {% do panelscale._refuse_unknown(
+        [reports] if reports is string else reports, ['imputation_error', 'forecast_comparison', 'plots'], 'panel_reports has no report'
+    ) %}
+    {% for name, rule in {
+        'panel_label_horizon': {'kind': 'integer', 'between': [1, 100000]},
+        'panel_top_n': {'kind': 'integer', 'between': [1, 100000]},
+        'panel_drift_threshold': {'kind': 'number', 'between': [0, 100]},
+    }.items() if panelscale._is_set(name) %}
+        {% do panelscale._option_value({'where': 'vars'}, name, var(name), rule) %}
+    {% endfor %}
+    {% if panelscale._is_requested('forecast_comparison') and not (panelscale._has_label() and panelscale._label_horizon()) %}
+        {% do panelscale._refuse('forecast_comparison needs panel_label, and panel_label_horizon to know when a label is complete.') %}
+    {% endif %}
     {% do panelscale._refuse_unknown([panelscale._var('panel_layout')], ['file', 'monthly'], 'Unknown panel_layout') %}
 {% endmacro %}
 
 
 {% macro _has_em() %}
-    {{ return(panelscale._is_on() and 'fill_em' in panelscale._var('panel_recipes') | string) }}
+    {% set is_a_step = modules.re.search("'fill_em'", panelscale._var('panel_recipes') | string) is not none %}
+    {{ return(panelscale._is_on() and is_a_step or panelscale._is_requested('imputation_error')) }}
+{% endmacro %}
+
+
+{% macro _is_requested(report) %}
+    {{ return(panelscale._is_on() and report in panelscale._var('panel_reports') | string) }}
 {% endmacro %}

@@ -53,7 +53,8 @@
 {% macro _step__l2(step) %}
     {{ return({
         'summary': "x / the norm of the row's valid features",
-        'across_features': panelscale._row_norm,
+        'across_features': true,
+        'shared_columns': panelscale._row_norm,
         'formula': panelscale._divide_by_spread('{x}', '0', '{norm}'),
     }) }}
 {% endmacro %}

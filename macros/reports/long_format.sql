@@ -13,29 +13,39 @@
 {% endmacro %}
 
 
-{# `rows` with one row per valid value of `columns`: (keep..., feature, recipe, scaled_feature, value).
-   `keep` maps a name to SQL. #}
-{% macro _long_format(rows, columns, keep={}) %}
-    {% set kept, cells = [], [] %}
-    {% for name, sql in keep.items() %}
-        {% do kept.append(sql ~ ' as ' ~ name) %}
-    {% endfor %}
+{% macro _column_names(columns) %}
     {% set names = [] %}
     {% for column in columns %}
-        {% do cells.append(panelscale._dialect().struct.format([
-            panelscale._dialect().field.format('position', loop.index),
-            panelscale._dialect().field.format('value', column.sql),
-        ] | join(', '))) %}
         {% do names.append({
             'position': loop.index, 'feature': panelscale._text(column.feature),
             'recipe': panelscale._text(column.recipe), 'scaled_feature': panelscale._text(column.name),
         }) %}
     {% endfor %}
+    {{ return(panelscale._values(names)) }}
+{% endmacro %}
+
+
+{# `rows` with one row per value of `columns`: (keep..., position, feature, recipe, scaled_feature, value).
+   `keep` maps a name to SQL. #}
+{% macro _long_format(rows, columns, keep={}, keep_missing=false) %}
+    {% set dialect = panelscale._dialect() %}
+    {% set kept, cells = [], [] %}
+    {% for name, sql in keep.items() %}
+        {% do kept.append(sql ~ ' as ' ~ name) %}
+    {% endfor %}
+    {% for column in columns %}
+        {% do cells.append(dialect.struct.format(
+            dialect.field.format('position', loop.index) ~ ', ' ~ dialect.field.format('value', column.sql)
+        )) %}
+    {% endfor %}
     {{ return(panelscale._with(
-        [('cells', panelscale._select(kept + [panelscale._unnest(cells) ~ ' as cell'], rows)), ('names', panelscale._values(names))],
+        [
+            ('unpivoted', panelscale._select(kept + [panelscale._unnest(cells) ~ ' as cell'], rows)),
+            ('names', panelscale._column_names(columns)),
+        ],
         panelscale._select(
             keep | list + ['names.*', 'cell.value'],
-            'cells\ninner join names on cell.position = names.position\nwhere cell.value is not null'
+            'unpivoted\ninner join names on cell.position = names.position' ~ ('' if keep_missing else '\nwhere cell.value is not null')
         )
     ) | indent(4)) }}
 {% endmacro %}

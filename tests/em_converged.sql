@@ -1,0 +1,5 @@
+{{ config(enabled=_has_em(), severity='warn') }}
+
+select *
+from {{ ref('em_diagnostics') }}
+where not converged
