@@ -1,0 +1,141 @@
+{# Pearson's r, NULL at zero spread. Both columns must be valid on every row. #}
+{% macro _correlation(x, y) %}
+    {{ return(
+        'covar_pop(' ~ x ~ ', ' ~ y ~ ') / nullif(stddev_pop(' ~ x ~ ') * stddev_pop(' ~ y ~ '), 0)'
+    ) }}
+{% endmacro %}
+
+
+{% macro _has_label() %}
+    {{ return(panelscale._is_on() and panelscale._is_set('panel_label')) }}
+{% endmacro %}
+
+
+{# How many dates the label spans: the var, or the 20 of label_return_20d. None if neither says. #}
+{% macro _label_horizon() %}
+    {% set named = modules.re.search('(?i)(?<![a-z0-9])([1-9][0-9]*)d$', panelscale._var('panel_label') | string) %}
+    {{ return((panelscale._var('panel_label_horizon') or named and named[1]) | int or none) }}
+{% endmacro %}
+
+
+{# The macros below judge factors and forecasts alike. `cells` has one row per date, symbol and
+   scaled_feature: (trade_date, scaled_feature, value, label, market_cap), with a valid value and label. #}
+
+{% macro _within_cells(step, column) %}
+    {{ return(panelscale._inline(
+        panelscale._parse_step(step, 'evidence'), column, {'section': ['trade_date', 'scaled_feature']}
+    )) }}
+{% endmacro %}
+
+
+{% macro _daily_ic(cells) -%}
+select
+    trade_date,
+    scaled_feature,
+    count(*) as count,
+    {{ panelscale._correlation('value', 'label') }} as ic,
+    {{ panelscale._correlation('value_rank', 'label_rank') }} as rank_ic
+from (
+    select
+        *,
+        {{ panelscale._within_cells('rank', 'value') }} as value_rank,
+        {{ panelscale._within_cells('rank', 'label') }} as label_rank
+    from {{ cells }}
+) as ranked
+group by trade_date, scaled_feature
+{%- endmacro %}
+
+
+{# Both legs are cut on the average rank, so a tie is in or out as a whole. #}
+{% macro _daily_spread(cells, top_n=none) -%}
+{%- set scope = panelscale._scope({'scope': 'date', 'placeholders': {}, 'statistics': {}}, none, {'section': ['trade_date', 'scaled_feature']}) %}
+{%- set r, n = scope.rank.format(x='value', partition=scope.partition | join(', ')), 'count(*)' ~ scope.over -%}
+select
+    *,
+    top_return - bottom_return as spread,
+    top_return_cap_weighted - bottom_return_cap_weighted as spread_cap_weighted
+from (
+    select
+        trade_date,
+        scaled_feature,
+        {%- for leg in ['top', 'bottom'] %}
+        count(case when leg = '{{ leg }}' then 1 end) as {{ leg }}_count,
+        avg(case when leg = '{{ leg }}' then label end) as {{ leg }}_return,
+        sum(case when leg = '{{ leg }}' and market_cap > 0 then market_cap * label end)
+        / sum(case when leg = '{{ leg }}' and market_cap > 0 then market_cap end) as {{ leg }}_return_cap_weighted{{ ',' if loop.first }}
+        {%- endfor %}
+    from (
+        select
+            *,
+            {%- if top_n %}
+            case
+                when {{ n }} < 2 * {{ top_n }} then null
+                when {{ r }} <= {{ top_n }} then 'bottom'
+                when {{ r }} >= {{ n }} + 1 - {{ top_n }} then 'top'
+            end as leg
+            {%- else %}
+            case {{ panelscale._within_cells('bucket', 'value') }} when 1 then 'bottom' when 10 then 'top' end as leg
+            {%- endif %}
+        from {{ cells }}
+    ) as placed
+    group by trade_date, scaled_feature
+) as legs
+{%- endmacro %}
+
+
+{# One row per scaled_feature of the two daily tables. #}
+{% macro _evidence_summary(ics, spreads) -%}
+{%- set horizon = panelscale._label_horizon() -%}
+select
+    ics.scaled_feature,
+    avg(ics.rank_ic) as rank_ic,
+    avg(ics.ic) as ic,
+    avg(ics.rank_ic) / nullif(stddev_samp(ics.rank_ic), 0) as icir,
+    max(tested.t) as rank_ic_t,
+    avg(spreads.spread) as mean_spread,
+    {%- for column, name in [('spread', 'sharpe'), ('spread_cap_weighted', 'sharpe_cap_weighted')] %}
+    avg(spreads.{{ column }}) / nullif(stddev_samp(spreads.{{ column }}), 0)
+    * sqrt(max(calendar.dates_per_year) / {{ horizon or 'null' }}) as {{ name }},
+    {%- endfor %}
+    avg(spreads.spread_cap_weighted) as mean_spread_cap_weighted,
+    count(ics.rank_ic) as date_count,
+    cast(sum(ics.count) as bigint) as row_count
+from {{ ics }} as ics
+inner join {{ spreads }} as spreads
+    on ics.trade_date = spreads.trade_date and ics.scaled_feature = spreads.scaled_feature
+left join (
+    {{ panelscale._newey_west(ics, 'rank_ic', 2 * horizon if horizon else 0) | indent(4) }}
+    having {{ horizon is not none }}
+) as tested on ics.scaled_feature = tested.scaled_feature
+cross join (
+    select (count(*) - 1) * 365.25 * 86400 / nullif(epoch(max(trade_date)) - epoch(min(trade_date)), 0) as dates_per_year
+    from {{ ref('panelscale', 'panel_dates') }}
+) as calendar
+group by ics.scaled_feature
+{%- endmacro %}
+
+
+{# The t-statistic of a daily mean, with Bartlett weights. A lag's weight 1 - (i - j) / (lags + 1)
+   is linear in j, so two running sums stand in for one sum per lag. #}
+{% macro _newey_west(daily, column, lags) -%}
+{%- set recent = 'over (partition by scaled_feature order by i range between ' ~ lags ~ ' preceding and current row)' -%}
+select
+    scaled_feature,
+    sum({{ column }}) / sqrt(nullif(greatest(sum(e * (2 * weighted - e)), 0), 0)) as t
+from (
+    select
+        *,
+        sum(e) {{ recent }} * (1 - i / {{ lags + 1 }})
+        + sum(e * i) {{ recent }} / {{ lags + 1 }} as weighted
+    from (
+        select
+            scaled_feature,
+            {{ column }},
+            {{ column }} - avg({{ column }}) over (partition by scaled_feature) as e,
+            row_number() over (partition by scaled_feature order by trade_date) as i
+        from {{ daily }}
+        where {{ column }} is not null
+    ) as centred
+) as smoothed
+group by scaled_feature
+{%- endmacro %}

@@ -1,0 +1,3 @@
+{{ config(enabled=_has_label(), materialized='table') }}
+
+{{ _daily_ic(ref('labelled_cells')) }}

@@ -1,0 +1,42 @@
+{{ config(enabled=_is_requested('forecast_comparison'), materialized='table') }}
+
+with
+
+-- Each series of forecasts is judged as if it were a factor.
+cells as (
+    select
+        *,
+        concat_ws('/', forecaster, fit, recipe) as scaled_feature
+    from {{ ref('forecasts') }}
+    where value is not null
+),
+
+ics as (
+    {{ _daily_ic('cells') | indent(4) }}
+),
+
+spreads as (
+    {{ _daily_spread('cells') | indent(4) }}
+),
+
+summary as (
+    {{ _evidence_summary('ics', 'spreads') | indent(4) }}
+),
+
+names as (
+    select distinct
+        scaled_feature,
+        recipe,
+        forecaster,
+        fit
+    from cells
+)
+
+select
+    names.recipe,
+    names.forecaster,
+    names.fit,
+    summary.* exclude (scaled_feature)
+from names
+inner join summary on names.scaled_feature = summary.scaled_feature
+order by summary.rank_ic desc
