@@ -1,0 +1,133 @@
+"""Other libraries doing the same jobs, parquet to parquet: `peers.py JOB INPUT OUTPUT`.
+
+Each job imports its own library, so that no process pays for another's.
+"""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+FEATURES = [f"f{number}" for number in range(7)]
+KEYS = ["symbol", "trade_date"]
+
+
+def with_pandas(transform: Callable[[Any], Any]) -> Callable[[str, str], None]:
+    """`transform` takes the panel and returns the scaled columns, in its row order."""
+
+    def job(source: str, target: str) -> None:
+        import pandas as pd
+
+        panel = pd.read_parquet(source)
+        scaled = pd.DataFrame(transform(panel))
+        if list(scaled) == FEATURES:
+            scaled = scaled.add_suffix("_x")
+        pd.concat([panel, scaled.set_axis(panel.index)], axis=1).to_parquet(target)
+
+    return job
+
+
+def pandas_default(panel: Any) -> Any:
+    import numpy as np
+    import pandas as pd
+
+    assert not panel.duplicated(KEYS).any()
+    x = panel[FEATURES].replace([np.inf, -np.inf], np.nan)
+    by_date = x.groupby(panel.trade_date).transform
+    low = by_date("min")
+    recipes = {
+        "zscore": (x - by_date("mean")) / by_date("std", ddof=0),
+        "robust": (x - by_date("median")) / (by_date("quantile", 0.75) - by_date("quantile", 0.25)),
+        "minmax": (x - low) / (by_date("max") - low),
+    }
+    scaled = pd.concat([values.add_suffix(f"_{name}") for name, values in recipes.items()], axis=1)
+    print(scaled.agg(["count", "mean", "std", "min", "max"]))
+    return scaled
+
+
+def polars_default(source: str, target: str) -> None:
+    import polars as pl
+
+    panel = pl.scan_parquet(source)
+    valid = {name: pl.when(pl.col(name).is_finite()).then(pl.col(name)) for name in FEATURES}
+    statistics = {"repeats": pl.len() - pl.col("symbol").n_unique()}
+    for name in FEATURES:
+        x = pl.col(name)
+        statistics |= {
+            f"{name}_zscore_centre": x.mean(),
+            f"{name}_zscore_spread": x.std(ddof=0),
+            f"{name}_robust_centre": x.median(),
+            f"{name}_robust_spread": x.quantile(0.75, "linear") - x.quantile(0.25, "linear"),
+            f"{name}_minmax_centre": x.min(),
+            f"{name}_minmax_spread": x.max() - x.min(),
+        }
+    by_date = panel.with_columns(**valid).group_by("trade_date").agg(**statistics).collect()
+    assert by_date["repeats"].sum() == 0
+    scaled = {
+        f"{name}_{recipe}": (valid[name] - pl.col(f"{name}_{recipe}_centre")) / pl.col(f"{name}_{recipe}_spread")
+        for recipe in ["zscore", "robust", "minmax"]
+        for name in FEATURES
+    }
+    joined = panel.join(by_date.lazy(), on="trade_date", how="left", maintain_order="left")
+    joined.select(*panel.collect_schema(), **scaled).sink_parquet(target, compression="uncompressed", statistics=False)
+    columns = pl.col(list(scaled))
+    report = [getattr(columns, name)().name.suffix(name) for name in ["count", "mean", "std", "min", "max"]]
+    print(pl.scan_parquet(target).select(report).collect(engine="streaming"))
+
+
+def qlib_zscore(panel: Any) -> Any:
+    from qlib.data.dataset.processor import CSZScoreNorm
+
+    return CSZScoreNorm()(panel.rename(columns={"trade_date": "datetime"}).set_index(["datetime", "symbol"])[FEATURES])
+
+
+def polars_ta_neutralize(source: str, target: str) -> None:
+    import polars as pl
+    from polars_ta.wq import cs_resid, cs_zscore
+
+    panel = pl.read_parquet(source)
+    dummies = panel.select("industry").to_dummies()
+    exposures = [pl.col("market_cap").log(), *map(pl.col, dummies.columns)]
+    scaled = {}
+    for name in FEATURES:
+        x = pl.col(name)
+        # cs_quantile takes the nearest value. These are interpolated, so that the outputs can be compared.
+        clipped = x.clip(x.quantile(0.01, "linear"), x.quantile(0.99, "linear"))
+        scaled[f"{name}_x"] = cs_zscore(cs_resid(clipped, *exposures).fill_nan(None)).over("trade_date")
+    panel.hstack(dummies).select(*panel.columns, **scaled).write_parquet(target, compression="uncompressed")
+
+
+def skfolio_gauss_rank(panel: Any) -> Any:
+    from skfolio.preprocessing import CSGaussianRankScaler
+
+    # The benchmark's panels are complete and sorted, so a reshape gives skfolio its dates-by-assets matrix.
+    scaler, dates = CSGaussianRankScaler(scale=False), panel.trade_date.nunique()
+    return {name: scaler.fit_transform(panel[name].to_numpy().reshape(dates, -1)).ravel() for name in FEATURES}
+
+
+def scipy_yeo_johnson(panel: Any) -> Any:
+    from scipy import stats
+
+    def transform(x: Any) -> Any:
+        return stats.yeojohnson(x, stats.yeojohnson_normmax(x.dropna().to_numpy()))
+
+    return {name: panel.groupby("trade_date")[name].transform(transform) for name in FEATURES}
+
+
+def pandas_rolling(panel: Any) -> Any:
+    recent = panel.groupby("symbol")[FEATURES].rolling(60, min_periods=40)
+    mean, std = (values.droplevel(0).sort_index() for values in (recent.mean(), recent.std(ddof=0)))
+    return (panel[FEATURES] - mean) / std
+
+
+JOBS = {
+    "pandas": with_pandas(pandas_default),
+    "polars": polars_default,
+    "qlib": with_pandas(qlib_zscore),
+    "polars_ta": polars_ta_neutralize,
+    "skfolio": with_pandas(skfolio_gauss_rank),
+    "scipy": with_pandas(scipy_yeo_johnson),
+    "pandas_rolling": with_pandas(pandas_rolling),
+}
+
+if __name__ == "__main__":
+    JOBS[sys.argv[1]](*sys.argv[2:])

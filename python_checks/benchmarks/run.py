@@ -1,0 +1,163 @@
+"""`make bench ARGS="peers --repeats 3"`. Prints the tables of docs/performance.md."""
+
+import argparse
+import shutil
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import numpy as np
+from measure import BIN, FOLDER, OUTPUTS, PROJECT, build, heading, median, row, run
+from panels import panel, rewritten
+
+NEUTRALIZE = {"neutralize": {"industry": "industry", "log": ["market_cap"]}}
+ROLLING = {"zscore": {"window": 60, "min_periods": 40}}
+# peer: (work, our recipe, the largest difference allowed)
+PEERS: dict[str, tuple[str, list[Any] | None, float]] = {
+    "pandas": ("default build", None, 1e-9),
+    "polars": ("default build", None, 1e-9),
+    "qlib": ("z-score", [{"zscore": {"ddof": 1}}], 1e-9),
+    "polars_ta": ("winsorize, neutralize, z-score", ["winsorize", NEUTRALIZE, "zscore"], 1e-8),
+    "skfolio": ("Gauss rank", ["gauss_rank"], 1e-9),
+    "scipy": ("Yeo-Johnson per date", ["yeo_johnson"], 1e-4),
+    "pandas_rolling": ("rolling z-score", [ROLLING], 1e-8),
+}
+PLAIN_STEPS = """zscore robust minmax mad mean_norm demean maxabs decimal winsorize winsorize_mad winsorize_sigma
+    rank gauss_rank bucket log log1p log_max arctan binarize l2 yeo_johnson
+    fill_mean fill_median fill_value fill_last fill_em is_missing"""
+STEPS: dict[str, list[Any]] = {name: [name] for name in PLAIN_STEPS.split()} | {
+    "clip": [{"clip": {"lower": -3, "upper": 3}}],
+    "clip, box_cox": [{"clip": {"lower": 0.1}}, "box_cox"],
+    "neutralize": [NEUTRALIZE],
+    "zscore by industry": [{"zscore": {"by": "industry"}}],
+    "rolling zscore": [ROLLING],
+    "rolling rank": [{"rank": {"window": 60}}],
+}
+
+
+def check_equal(theirs: Path, tolerance: float) -> None:
+    ours = OUTPUTS / "ml_dataset_scaled.parquet"
+    names = duckdb.sql(f"from '{ours}'").columns
+    assert names == duckdb.sql(f"from '{theirs}'").columns
+    differs = ["a.symbol is distinct from b.symbol", "a.trade_date is distinct from b.trade_date"] + [
+        f"(a.{name} is null) <> (b.{name} is null) or abs(a.{name} - b.{name}) > {tolerance} * (1 + abs(b.{name}))"
+        for name in names
+        if name.startswith("f")
+    ]
+    query = f"select count(*) from '{ours}' a positional join '{theirs}' b where {' or '.join(differs)}"
+    assert duckdb.sql(query).fetchall() == [(0,)], f"{theirs} differs from ours"
+
+
+def peers(repeats: int, only: list[str]) -> None:
+    heading("work", "peer", "peer's cost", "ours", "our speed", "our memory")
+    script = [PROJECT / ".venv-bench/bin/python", Path(__file__).with_name("peers.py")]
+    for peer in only or PEERS:
+        work, steps, tolerance = PEERS[peer]
+        ours, theirs = [], []
+        for _ in range(repeats):
+            shutil.rmtree(OUTPUTS, ignore_errors=True)
+            ours.append(build(panel(FOLDER), recipes=steps and {"x": steps}))
+            theirs.append(run(*script, peer, panel(FOLDER), OUTPUTS / "peer.parquet"))
+        check_equal(OUTPUTS / "peer.parquet", tolerance)
+        we, they = median(ours), median(theirs)
+        row(work, peer, they, we, f"{they.seconds / we.seconds:.2f}x", f"{we.gigabytes / they.gigabytes:.0%}")
+
+
+def steps(repeats: int, only: list[str]) -> None:
+    heading("recipe", "300 × 250", "4,000 × 750")
+    for name in only or STEPS:
+        paths = [panel(FOLDER, 300, 250), panel(FOLDER, 4000, 750)]
+        row(name, *(median([build(path, recipes={"x": STEPS[name]}) for _ in range(repeats)]) for path in paths))
+
+
+def shapes(repeats: int, only: list[str]) -> None:
+    heading("case", "cost")
+    base, saved = panel(FOLDER, 4000, 750), FOLDER / "saved.parquet"
+    fitted = {"z": [{"robust": {"fit": True}}], "g": [{"gauss_rank": {"fit": True}}]}
+    daily = "format parquet, partition_by trade_date, write_partition_columns"
+
+    def fit() -> Any:
+        cost = build(base, recipes=fitted, train={"end": "2016-12-31"})
+        shutil.copy(OUTPUTS / "scaler_parameters.parquet", saved)
+        return cost
+
+    def cli(query: str) -> Any:
+        return run(BIN / "duckdb", "panelscale.duckdb", "-c", f"copy ({query}) to 'cli.parquet'")
+
+    cases = {
+        "small: 300 × 250": lambda: build(panel(FOLDER, 300, 250)),
+        "wide: 3,000 × 250 × 300 features": lambda: build(panel(FOLDER, 3000, 250, 300)),
+        "minute bars: 300 × 10,000": lambda: build(panel(FOLDER, 300, 10_000, frequency="min")),
+        "sorted by symbol": lambda: build(rewritten(base, "by-symbol.parquet", "from source order by 1, 2")),
+        "one file a day": lambda: build(rewritten(base, "daily", "select * replace (trade_date::date as trade_date) from source", daily)),
+        "CSV": lambda: build(rewritten(base, "text.csv", options="format csv")),
+        "fitted robust and Gauss rank": fit,
+        "the same from saved parameters": lambda: build(base, recipes=fitted, parameters=str(saved)),
+        "with a label": lambda: build(base, features=["f1", "f2"], label="f0", label_horizon=1),
+        "sorted by date": lambda: build(base),
+        "CLI: scale_robust": lambda: cli(f"from scale_robust('{base}', {[f'f{n}' for n in range(7)]})"),
+    } | {
+        f"query: {report}": lambda report=report: cli(f"from {report}")  # type: ignore[misc]
+        for report in ["method_comparison", "residual_exposures", "missingness_report", "feature_correlations"]
+    }
+    for name, case in cases.items():
+        if not only or any(word in name for word in only):
+            row(name, median([case() for _ in range(repeats)]))
+
+
+def update(repeats: int, only: list[str]) -> None:
+    heading("monthly layout", "full build", "one more day", "share")
+    whole = panel(FOLDER)
+    before = rewritten(whole, "but-a-day.parquet", "from source where trade_date < (select max(trade_date) from source)")
+    source, full, added = FOLDER / "growing.parquet", [], []
+    for _ in range(repeats):
+        shutil.rmtree(OUTPUTS, ignore_errors=True)
+        for costs, path in [(full, before), (added, whole)]:
+            shutil.copy(path, source)
+            costs.append(build(source, layout="monthly"))
+    row("one input file", median(full), median(added), f"{median(added).seconds / median(full).seconds:.0%}")
+
+
+def memory(repeats: int, only: list[str]) -> None:
+    heading("panel", "recipes", "limit", "cost")
+    for name, dates, limit in [("ten-year", 2500, "1GB"), ("ten times that", 25_000, "4GB")]:
+        for label, recipes in {"default": None, "winsorize, Gauss rank": {"x": ["winsorize", "gauss_rank"]}}.items():
+            shutil.rmtree(OUTPUTS, ignore_errors=True)
+            row(name, label, limit, build(panel(FOLDER, dates=dates), limit, recipes=recipes))
+    shutil.rmtree(OUTPUTS)
+
+
+def em(repeats: int, only: list[str]) -> None:
+    sys.path += [str(PROJECT / "models" / "missing"), str(PROJECT / "python_checks")]
+    from em_filled import fill
+    from plain_em import plain_em
+
+    random = np.random.default_rng(0)
+    values = random.normal(size=(5000, 10)) @ random.normal(size=(10, 125)) + 3 * random.normal(size=(5000, 125))
+    values[random.random(values.shape) < 0.2] = np.nan
+    zscores = (values - np.nanmean(values, axis=0)) / np.nanstd(values, axis=0)
+    seconds, results = [], []
+    for method in [lambda: plain_em(zscores, 1e-4), lambda: fill(zscores, 1e-4).filled]:
+        start = time.perf_counter()
+        results.append(method())
+        seconds.append(time.perf_counter() - start)
+    np.testing.assert_allclose(results[0], results[1], atol=1e-9)
+    heading("EM on one date of 5,000 × 125", "row by row", "ours", "our speed")
+    row("a fifth missing", *(f"{value:.2f} s" for value in seconds), f"{seconds[0] / seconds[1]:.1f}x")
+    heading("dates of 4,000 × 7", "build with fill_em")
+    for dates in [250, 750, 2250]:
+        row(dates, build(panel(FOLDER, 4000, dates), recipes={"x": ["fill_em"]}))
+
+
+if __name__ == "__main__":
+    sections = {section.__name__: section for section in [peers, steps, shapes, em, update, memory]}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("section", nargs="?", choices=list(sections), help="all of them, if left out")
+    parser.add_argument("only", nargs="*", help="just these rows")
+    parser.add_argument("--repeats", type=int, default=3)
+    arguments = parser.parse_args()
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    for name in [arguments.section] if arguments.section else sections:
+        sections[name](arguments.repeats, arguments.only)
