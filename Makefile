@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: build test lint bench
+.PHONY: build test lint bench docs sql
 
 build: .venv/.runtime
 	$(BIN)/dbt build $(ARGS)
@@ -18,6 +18,18 @@ lint: .venv/.checks build
 
 bench: .venv/.checks .venv-bench/.peers
 	$(BIN)/python python_checks/benchmarks/run.py $(ARGS)
+
+docs: .venv/.runtime | panelscale.duckdb
+	$(BIN)/dbt docs generate --static $(ARGS)
+	@echo "Open target/static_index.html"
+
+# An open CLI locks its database against dbt, so it gets a copy.
+sql: .venv/.runtime | panelscale.duckdb
+	@copy=$$(mktemp -d) && trap 'rm -r "$$copy"' EXIT && cp panelscale.duckdb "$$copy" \
+		&& $(BIN)/duckdb "$$copy/panelscale.duckdb"
+
+panelscale.duckdb:
+	$(MAKE) build
 
 .venv/.runtime: requirements.txt
 	$(PYTHON) -m venv .venv

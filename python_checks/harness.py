@@ -43,7 +43,7 @@ class Folder:
     def arguments(self, command, *extra):
         places = ["--project-dir", self.project, "--profiles-dir", self.project, "--target-path", self.target]
         quiet = ["--log-path", self.path / "logs", "--log-level-file", "none", "--no-use-colors"]
-        return [command, *map(str, [*places, *quiet, *extra]), "--vars", json.dumps(self.vars, ensure_ascii=False)]
+        return [*command.split(), *map(str, [*places, *quiet, *extra]), "--vars", json.dumps(self.vars, ensure_ascii=False)]
 
     def dbt(self, command, *extra):
         """Returns whether it succeeded. Leaves `log`, `errors` and each node's `status`."""
@@ -83,8 +83,8 @@ class Folder:
     def files(self):
         return {file.name: file.read_bytes() for file in self.outputs.glob("*") if file.is_file()}
 
-    def connect(self):
-        return duckdb.connect(self.path / "panelscale.duckdb")
+    def connect(self, name="panelscale"):
+        return duckdb.connect(self.path / f"{name}.duckdb")
 
     def query(self, sql):
         with self.connect() as database:

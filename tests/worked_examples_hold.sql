@@ -1,12 +1,14 @@
+{{ config(enabled=project_name == 'panelscale') }}
+
 with
 
 scaled as (
     select
         *,
         case step
-            {%- for step in ['zscore', 'robust', 'minmax'] %}
-            when '{{ step }}' then {{ _scale_column(step, 'x', 'example') | indent(12) }}
-            {%- endfor %}
+            when 'zscore' then {{ zscore('x', 'example') }}
+            when 'robust' then {{ robust('x', 'example') }}
+            when 'minmax' then {{ minmax('x', 'example') }}
         end as actual
     from {{ ref('worked_examples') }}
 )

@@ -14,6 +14,8 @@
         'rolling_rank': '(rank(order by {x} nulls last){over} + count({x}){over}'
             ~ ' + 1 - rank(order by {x} desc nulls last){over}) / 2',
         'last_valid': 'last_value({x} ignore nulls){over}',
+        'all_but': '{0} exclude ({1})',
+        'row_number': 'row_number() over ()',
         'let': 'list_transform([{1}], lambda {0}: {2})[1]',
         'struct': '{{{0}}}',
         'field': "'{0}': {1}",

@@ -24,22 +24,22 @@
 {# scaling_report as a spreadsheet should get it: with a BOM, and with no name that reads as a formula. #}
 {% macro _report_for_spreadsheets(report) %}
     {% set columns = [] %}
-    {% for name in panelscale._column_kinds(report) %}
-        {% set column = panelscale._quote(name) %}
-        {% set is_formula = panelscale._dialect().matches.format(column, panelscale._text('^[=+@\\t\\r-]')) %}
-        {% set value = 'case when ' ~ is_formula ~ ' then chr(39) || ' ~ column ~ ' else ' ~ column ~ ' end' if name.endswith('feature') else column %}
-        {% do columns.append(value ~ ' as ' ~ panelscale._quote(('\ufeff' if loop.first else '') ~ name)) %}
+    {% for name in ['feature', 'scaled_feature'] %}
+        {% set is_formula = panelscale._dialect().matches.format(name, panelscale._text('^[=+@\t\r-]')) %}
+        {% set header = panelscale._quote(('\ufeff' if loop.first else '') ~ name) %}
+        {% do columns.append('case when ' ~ is_formula ~ ' then chr(39) || ' ~ name ~ ' else ' ~ name ~ ' end as ' ~ header) %}
     {% endfor %}
-    {{ return(panelscale._select(columns, report)) }}
+    {{ return(panelscale._select(columns + [panelscale._dialect().all_but.format('*', 'feature, scaled_feature')], report)) }}
 {% endmacro %}
 
 
 {% macro _closing_line(results) %}
     {% do config(enabled=panelscale._is_on()) %}
+    {% set dates = ref('panelscale', 'panel_dates') if panelscale._is_on() %}
     {% if execute and not flags.EMPTY %}
         {% for result in results if result.node.unique_id == 'model.panelscale.ml_dataset_scaled' and result.status == 'success' %}
             {% set panel = panelscale._panel() %}
-            {% set size = run_query('select sum(row_count), count(*) from ' ~ result.node.relation_name.replace('ml_dataset_scaled', 'panel_dates'))[0] %}
+            {% set size = run_query('select sum(row_count), count(*) from ' ~ dates)[0] %}
             {% do log(
                 'panelscale: scaled ' ~ panel.features | length ~ ' features by ' ~ panel.recipes | map(attribute='name') | join(', ')
                 ~ ' over {:,} rows and {:,} dates'.format(size[0] | int, size[1]) ~ (' of the synthetic sample' if panel.source.is_sample else '')

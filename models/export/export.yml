@@ -1,11 +1,77 @@
 version: 2
 
 models:
+  - name: batch_plan
+    description: "One row: what draft_dataset should read, run and write."
+    columns:
+      - {name: instructions, description: JSON.}
+
   - name: draft_dataset
+    description: >-
+      One row per date and scaled column, profiled while the panel streams through scaled_batch into a draft of the
+      output file.
     config:
-      enabled: &is_on "{{ project_name == 'panelscale' or var('panel_path', none) is not none or var('panel_relation', none) is not none }}"
       materialized: table
+      enabled: &is_on >-
+        {{ project_name == 'panelscale' or var('panel_path', none) is not none or var('panel_relation', none) is not
+        none }}
+    columns:
+      - {name: trade_date, description: The date or bar.}
+      - {name: scaled_feature, description: The scaled column.}
+      - {name: row_count, description: Rows on this date.}
+      - {name: count, description: Valid scaled values.}
+      - {name: mean, description: Their mean.}
+      - {name: std, description: "Their standard deviation, with ddof 0."}
+      - {name: min, description: The smallest.}
+      - {name: max, description: The largest.}
+      - {name: filled_count, description: Rows that have a result though the input is missing.}
+      - {name: non_finite_count, description: Inputs that were NaN or infinite.}
+      - name: rounding
+        description: >-
+          How far rounding may move a z-score's mean. It is large only where the input's mean dwarfs its spread.
+
+  - name: cli_macros
+    description: >-
+      One row per DuckDB macro in panelscale.sql. They are generated from the step definitions, and also stored in
+      the database.
+    columns:
+      - {name: position, description: The order in which to create them.}
+      - {name: name, description: The macro's name.}
+      - {name: definition, description: Its create macro statement.}
+
+  - name: export_plan
+    description: "One row: the small files that published_files should write beside the draft."
+    columns:
+      - {name: instructions, description: JSON.}
+
   - name: published_files
+    description: >-
+      One row per file that this build moved into place. It runs only after the tests on the draft have passed.
     config:
-      enabled: *is_on
       materialized: table
+      enabled: *is_on
+    columns:
+      - {name: path, description: Where the file is.}
+
+exposures:
+  - name: dataset_file
+    label: ml_dataset_scaled.parquet
+    description: The panel with its scaled columns, in panel_output_dir.
+    type: ml
+    owner: {name: panelscale}
+    config: {enabled: *is_on}
+    depends_on: [ref('published_files')]
+  - name: report_file
+    label: scaling_report.csv
+    description: scaling_report, as a file that Excel opens.
+    type: ml
+    owner: {name: panelscale}
+    config: {enabled: *is_on}
+    depends_on: [ref('published_files')]
+  - name: macros_file
+    label: panelscale.sql
+    description: The steps as macros for the DuckDB CLI.
+    type: ml
+    owner: {name: panelscale}
+    config: {enabled: *is_on}
+    depends_on: [ref('published_files')]

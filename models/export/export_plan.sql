@@ -1,9 +1,13 @@
 {{ config(enabled=_is_on()) }}
 
--- depends_on: {{ ref('scaling_report') }}, {{ _recipe_dependencies() }}
+-- depends_on: {{ ref('scaling_report') }}, {{ ref('cli_macros') }}, {{ _recipe_dependencies() }}
 {%- set panel = _panel() %}
 {%- set copies = {
     'scaling_report.csv': [_report_for_spreadsheets(ref('scaling_report')), 'format csv'],
+    'panelscale.sql': [
+        'select definition from ' ~ ref('cli_macros') ~ ' order by position',
+        "format csv, header false, quote '', escape ''",
+    ],
 } if execute else {} %}
 {%- if panel.recipes | selectattr('is_fitted') | list and not _is_set('panel_parameters') %}
 {%- do copies.update({'scaler_parameters.parquet': [

@@ -2,6 +2,8 @@ version: 2
 
 models:
   - name: daily_scaling_checks
+    description: >-
+      One row per date and scaled column. The dbt tests read this, so they cost no further pass over the panel.
     data_tests:
       - finite:
           name: no_nan_or_infinity
@@ -18,3 +20,77 @@ models:
       - has_spread:
           name: dates_with_zero_spread
           config: {where: zero_spread}
+    columns:
+      - {name: feature, description: The input column.}
+      - {name: trade_date, description: The date or bar.}
+      - {name: scaled_feature, description: The scaled column.}
+      - {name: row_count, description: Rows on this date.}
+      - {name: count, description: Valid scaled values.}
+      - {name: mean, description: Their mean.}
+      - {name: std, description: "Their standard deviation, with ddof 0."}
+      - {name: min, description: The smallest.}
+      - {name: max, description: The largest.}
+      - {name: filled_count, description: Rows that have a result though the input is missing.}
+      - {name: non_finite_count, description: Inputs that were NaN or infinite.}
+      - name: rounding
+        description: >-
+          How far rounding may move a z-score's mean. It is large only where the input's mean dwarfs its spread.
+      - {name: mean_is_zero, description: Whether |mean| < 1e-8. NULL unless the recipe ends in a per-date z-score.}
+      - {name: zero_spread, description: Whether the recipe divides by a spread and gave the whole date one value.}
+      - {name: promise, description: As in data_dictionary.}
+      - {name: ddof, description: As in data_dictionary.}
+      - {name: is_grouped, description: As in data_dictionary.}
+      - {name: fills_missing, description: As in data_dictionary.}
+
+  - name: scaling_report
+    description: One row per scaled column, over all dates. It is also written to scaling_report.csv.
+    columns:
+      - {name: feature, description: The input column.}
+      - {name: scaled_feature, description: The scaled column.}
+      - {name: count, description: Valid scaled values.}
+      - {name: missing_count, description: Rows where it is NULL.}
+      - {name: mean, description: Their mean.}
+      - {name: std, description: "Their standard deviation, with ddof 0."}
+      - {name: min, description: The smallest.}
+      - {name: max, description: The largest.}
+      - {name: non_finite_count, description: Inputs that were NaN or infinite.}
+      - {name: zero_spread_dates, description: Dates at zero spread.}
+
+  - name: method_comparison
+    description: >-
+      One row per feature and recipe, with the recipe raw for the feature itself: the shape of its distribution over
+      all dates. A view, so it costs nothing until queried.
+    columns:
+      - {name: feature, description: The input column.}
+      - {name: recipe, description: "The recipe, or raw."}
+      - {name: scaled_feature, description: The column described.}
+      - {name: count, description: Valid values.}
+      - {name: mean, description: Their mean.}
+      - {name: std, description: "Their standard deviation, with ddof 0."}
+      - {name: min, description: The smallest.}
+      - {name: q1, description: The first quartile.}
+      - {name: median, description: The median.}
+      - {name: q3, description: The third quartile.}
+      - {name: max, description: The largest.}
+      - {name: skewness, description: The third standardised moment.}
+      - {name: kurtosis, description: "The fourth standardised moment, less 3."}
+
+  - name: residual_exposures
+    description: >-
+      One row per date and scaled column: what panel_industry and the log of panel_market_cap each still explain.
+      Both are near 0 after neutralize, and NULL where the panel lacks the column.
+    columns:
+      - {name: trade_date, description: The date or bar.}
+      - {name: feature, description: The input column.}
+      - {name: scaled_feature, description: The scaled column.}
+      - {name: size_correlation, description: Its correlation with log market cap.}
+      - {name: size_r2, description: The share of its variance that size explains.}
+      - {name: industry_r2, description: The share of its variance that lies between industries.}
+
+  - name: scaling_drift
+    description: "One row per feature and month after training: the raw feature beside its training distribution."
+    columns:
+      - {name: mean_shift, description: "The change of the mean, in training standard deviations."}
+      - {name: std_ratio, description: The month's standard deviation over training's.}
+      - {name: psi, description: The population stability index over the training deciles.}
+      - {name: share_outside, description: The share of values outside the training range.}

@@ -1,7 +1,8 @@
 {{ config(enabled=_is_on()) }}
 
+-- depends_on: {{ source('panelscale', 'panel') }}
 {%- set panel = _panel() %}
 {%- set saved = panel.source.relation if execute else 'saved' %}
-{%- set numbered = '(select *, ' ~ 'row_number() over ()' ~ ' as _row from ' ~ saved ~ ')' %}
+{%- set numbered = '(select *, ' ~ _dialect().row_number ~ ' as _row from ' ~ saved ~ ')' %}
 
 {{ _staged_rows(numbered, ['_row']) }}

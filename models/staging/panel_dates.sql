@@ -6,8 +6,8 @@
 
 {%- set panel = _panel() %}
 {%- set checks = _unreadable_values(panel.source, panel.roles).values() if execute else [] %}
-{%- set symbols = 'select count(distinct ' ~ panel.symbol ~ ') from ' ~ ref('base_panel') %}
-{%- set symbol_count = run_query(symbols)[0][0] if execute else 0 %}
+{%- set spellings = 'select count(distinct ' ~ panel.symbol ~ ') from ' ~ panel.source.relation %}
+{%- set most_symbols = run_query(spellings)[0][0] if execute else 0 %}
 
 with
 
@@ -28,7 +28,7 @@ dates as (
     select
         panel.{{ panel.date }} as trade_date,
         count(*) as row_count,
-        {{ _dialect().count_distinct_ids.format('symbols._symbol_id', symbol_count) }} as symbol_count,
+        {{ _dialect().count_distinct_ids.format('symbols._symbol_id', most_symbols) }} as symbol_count,
         count_if(
             {{ checks | map(attribute='found') | join('\n            or ') }}
         ) as unreadable_count,

@@ -1,0 +1,77 @@
+{# The statements of panelscale.sql, by macro name. #}
+{% macro _cli_definitions() %}
+    {# DuckDB has functions or types of these names. #}
+    {% set renamed = {'mad': 'mad_score', 'rank': 'cs_rank', 'log': 'natural_log', 'decimal': 'decimal_scale'} %}
+    {% set needs_several_queries = ['box_cox', 'yeo_johnson', 'neutralize', 'l2', 'fill_last', 'fill_em'] %}
+    {% set definitions = panelscale._cli_helpers() %}
+    {% for name in panelscale._step_definitions() | sort if name not in needs_several_queries %}
+        {% set given = {'lower': -1e150, 'upper': 1e150} if name == 'clip' else {} %}
+        {% do definitions.update(panelscale._cli_step(panelscale._parse_step({name: given}, 'CLI'), renamed.get(name, name))) %}
+    {% endfor %}
+    {{ return(definitions) }}
+{% endmacro %}
+
+
+{# A step as an expression, and as a table macro that applies it to a list of columns. #}
+{% macro _cli_step(step, name) %}
+    {% set parameters, passed = [], [] %}
+    {% for option, default in step.placeholders.items() %}
+        {% do parameters.append(', ' ~ option ~ ' := ' ~ default | string | trim('()')) %}
+        {% do passed.append(" || ', " ~ option ~ " := ' || " ~ option ~ '::double') %}
+    {% endfor %}
+    {% set step = dict(step, placeholders=dict(zip(step.placeholders, step.placeholders))) %}
+    {% if step.statistics %}
+        {% do step.update(options=dict(step.options, by=true), placeholders=dict(step.placeholders, by='group_column')) %}
+    {% endif %}
+    {% set expression = panelscale._inline(step, 'panelscale_number(x)', {'section': ['date_column']}) %}
+    {{ return({
+        name: '-- ' ~ step.summary ~ '\ncreate or replace macro ' ~ name ~ '(x, date_column' ~ ('' if step.statistics else ' := null')
+            ~ ', group_column := 0' ~ parameters | join ~ ') as\n' ~ expression ~ ';\n',
+        'scale_' ~ step.name: 'create or replace macro scale_' ~ step.name
+            ~ "(source, features, date_column := 'trade_date', group_column := null" ~ parameters | join ~ ') as table\n'
+            ~ "from panelscale_apply(source, features, '" ~ name ~ "', '_" ~ step.name ~ "',\n    "
+            ~ ("', ' || panelscale_quote(date_column) || coalesce(', ' || panelscale_quote(group_column), '')" if step.statistics else "''")
+            ~ passed | join ~ ');\n',
+    }) }}
+{% endmacro %}
+
+
+{% macro _cli_helpers() %}
+{% set number -%}
+-- panelscale's steps for the DuckDB CLI. Each build writes this file again.
+
+create or replace macro panelscale_number(x) as
+{{ panelscale._valid_number('cast(x as double)', 'a column') }};
+{% endset %}
+{% set quote -%}
+create or replace macro panelscale_quote(name, mark := '"') as mark || replace(name, mark, mark || mark) || mark;
+{% endset %}
+{% set apply -%}
+create or replace macro panelscale_apply(source, features, step, suffix, arguments) as table
+from query(
+    'select * exclude (_row), '
+    || list_aggregate(list_transform(features, lambda feature:
+        step || '(saved.' || panelscale_quote(feature) || arguments || ') as ' || panelscale_quote(feature || suffix)
+    ), 'string_agg', ', ')
+    || ' from (select *, row_number() over () as _row from ' || panelscale_quote(source, chr(39)) || ') as saved order by _row'
+);
+{% endset %}
+{% set histogram -%}
+create or replace macro text_histogram(source, feature, bins := 20) as table
+with cells as (
+    select 0 as position, panelscale_number(columns([feature])) as value from query('from ' || panelscale_quote(source, chr(39)))
+)
+select round(low, 4) as "from", count, bar(count, 0, max(count) over (), 50) as histogram
+from ({{ panelscale._histogram('cells', 'bins') }})
+order by low;
+{% endset %}
+    {{ return({'panelscale_number': number, 'panelscale_quote': quote, 'panelscale_apply': apply, 'text_histogram': histogram}) }}
+{% endmacro %}
+
+
+{% macro _store_cli_macros(definitions) %}
+    {% if execute %}
+        {% do run_query(run_query('select definition from ' ~ definitions ~ ' order by position').columns[0].values() | join('\n')) %}
+    {% endif %}
+    {{ return('') }}
+{% endmacro %}

@@ -1,0 +1,132 @@
+{# Each step as an expression for your own models. Columns are SQL, as in any dbt macro. #}
+
+{% macro _scale_column(name, column, date=none, by=none, symbol=none, options={}) %}
+    {% set step = panelscale._parse_step({name: dict(options, by=by)}, 'The macro call') %}
+    {% if step.scope == 'window' and not symbol or step.scope != 'row' and not date %}
+        {% do panelscale._refuse(step.where ~ ' needs the date column' ~ (', and symbol= too.' if step.scope == 'window' else '.')) %}
+    {% endif %}
+    {% do step.placeholders.update(by=by) %}
+    {% set x = panelscale._valid_number('cast(' ~ column ~ ' as double)', column) | replace('\n    ', ' ') | replace('\n', ' ') %}
+    {{ return('(' ~ panelscale._inline(step, x, {'section': [date], 'series': [symbol], 'date': date}) ~ ')') }}
+{% endmacro %}
+
+
+{% macro zscore(column, date=none, by=none, symbol=none) %}
+    {{ return(panelscale._scale_column('zscore', column, date, by, symbol, kwargs)) }}
+{% endmacro %}
+
+
+{% macro robust(column, date=none, by=none, symbol=none) %}
+    {{ return(panelscale._scale_column('robust', column, date, by, symbol, kwargs)) }}
+{% endmacro %}
+
+
+{% macro minmax(column, date=none, by=none, symbol=none) %}
+    {{ return(panelscale._scale_column('minmax', column, date, by, symbol, kwargs)) }}
+{% endmacro %}
+
+
+{% macro mad(column, date=none, by=none, symbol=none) %}
+    {{ return(panelscale._scale_column('mad', column, date, by, symbol, kwargs)) }}
+{% endmacro %}
+
+
+{% macro mean_norm(column, date=none, by=none, symbol=none) %}
+    {{ return(panelscale._scale_column('mean_norm', column, date, by, symbol, kwargs)) }}
+{% endmacro %}
+
+
+{% macro demean(column, date=none, by=none, symbol=none) %}
+    {{ return(panelscale._scale_column('demean', column, date, by, symbol, kwargs)) }}
+{% endmacro %}
+
+
+{% macro maxabs(column, date=none, by=none, symbol=none) %}
+    {{ return(panelscale._scale_column('maxabs', column, date, by, symbol, kwargs)) }}
+{% endmacro %}
+
+
+{% macro decimal(column, date=none, by=none, symbol=none) %}
+    {{ return(panelscale._scale_column('decimal', column, date, by, symbol, kwargs)) }}
+{% endmacro %}
+
+
+{% macro winsorize(column, date=none, by=none, symbol=none) %}
+    {{ return(panelscale._scale_column('winsorize', column, date, by, symbol, kwargs)) }}
+{% endmacro %}
+
+
+{% macro winsorize_mad(column, date=none, by=none, symbol=none) %}
+    {{ return(panelscale._scale_column('winsorize_mad', column, date, by, symbol, kwargs)) }}
+{% endmacro %}
+
+
+{% macro winsorize_sigma(column, date=none, by=none, symbol=none) %}
+    {{ return(panelscale._scale_column('winsorize_sigma', column, date, by, symbol, kwargs)) }}
+{% endmacro %}
+
+
+{% macro rank(column, date=none, by=none, symbol=none) %}
+    {{ return(panelscale._scale_column('rank', column, date, by, symbol, kwargs)) }}
+{% endmacro %}
+
+
+{% macro gauss_rank(column, date=none, by=none, symbol=none) %}
+    {{ return(panelscale._scale_column('gauss_rank', column, date, by, symbol, kwargs)) }}
+{% endmacro %}
+
+
+{% macro bucket(column, date=none, by=none, symbol=none) %}
+    {{ return(panelscale._scale_column('bucket', column, date, by, symbol, kwargs)) }}
+{% endmacro %}
+
+
+{% macro log_max(column, date=none, by=none, symbol=none) %}
+    {{ return(panelscale._scale_column('log_max', column, date, by, symbol, kwargs)) }}
+{% endmacro %}
+
+
+{% macro binarize(column, date=none, by=none, symbol=none) %}
+    {{ return(panelscale._scale_column('binarize', column, date, by, symbol, kwargs)) }}
+{% endmacro %}
+
+
+{% macro fill_mean(column, date=none, by=none, symbol=none) %}
+    {{ return(panelscale._scale_column('fill_mean', column, date, by, symbol, kwargs)) }}
+{% endmacro %}
+
+
+{% macro fill_median(column, date=none, by=none, symbol=none) %}
+    {{ return(panelscale._scale_column('fill_median', column, date, by, symbol, kwargs)) }}
+{% endmacro %}
+
+
+{% macro clip(column) %}
+    {{ return(panelscale._scale_column('clip', column, options=kwargs)) }}
+{% endmacro %}
+
+
+{# Under the step's own name, this would hide dbt's log(). #}
+{% macro natural_log(column) %}
+    {{ return(panelscale._scale_column('log', column, options=kwargs)) }}
+{% endmacro %}
+
+
+{% macro log1p(column) %}
+    {{ return(panelscale._scale_column('log1p', column, options=kwargs)) }}
+{% endmacro %}
+
+
+{% macro arctan(column) %}
+    {{ return(panelscale._scale_column('arctan', column, options=kwargs)) }}
+{% endmacro %}
+
+
+{% macro fill_value(column) %}
+    {{ return(panelscale._scale_column('fill_value', column, options=kwargs)) }}
+{% endmacro %}
+
+
+{% macro is_missing(column) %}
+    {{ return(panelscale._scale_column('is_missing', column, options=kwargs)) }}
+{% endmacro %}

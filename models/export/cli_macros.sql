@@ -1,0 +1,8 @@
+{{ config(enabled=_is_on(), materialized='table', post_hook="{{ panelscale._store_cli_macros(this) }}") }}
+
+{%- set rows = [] %}
+{%- for name, definition in (_cli_definitions() if execute else {}).items() %}
+{%- do rows.append({'position': loop.index, 'name': _text(name), 'definition': _text(definition)}) %}
+{%- endfor %}
+
+{{ _values(rows) }}

@@ -1,0 +1,75 @@
+version: 2
+
+models:
+  - name: base_panel
+    description: >-
+      One row per input row. The only model that reads the file: it types the keys and features, joins the side file
+      as of each date, and keeps each retyped column's saved value for the export.
+    columns:
+      - &symbol {name: symbol, description: The stock's code.}
+      - &trade_date {name: trade_date, description: The date or bar. The rows of one form a cross-section.}
+      - &industry {name: industry, description: The stock's industry.}
+      - &in_universe {name: in_universe, description: Whether the stock may be traded on this date.}
+      - &market_cap {name: market_cap, description: Market capitalisation.}
+      - &pe {name: pe, description: Price over earnings.}
+      - &pb {name: pb, description: Price over book value.}
+      - &roe {name: roe, description: Return on equity.}
+      - &momentum_5 {name: momentum_5, description: Return over the last 5 days.}
+      - &momentum_20 {name: momentum_20, description: Return over the last 20 days.}
+      - &volatility_20 {name: volatility_20, description: Standard deviation of the last 20 daily returns.}
+      - &amount_ratio_20 {name: amount_ratio_20, description: Turnover over its 20-day mean.}
+      - &label_return_20d {name: label_return_20d, description: Return over the next 20 days. It is never scaled.}
+      - {name: "_saved:symbol", description: symbol as the file has it.}
+      - {name: "_saved:trade_date", description: trade_date as the file has it.}
+      - {name: "_saved:industry", description: industry as the file has it.}
+      - {name: "_saved:market_cap", description: market_cap as the file has it.}
+      - {name: "_saved:pe", description: pe as the file has it.}
+      - {name: "_saved:pb", description: pb as the file has it.}
+      - {name: "_saved:roe", description: roe as the file has it.}
+      - {name: "_saved:momentum_5", description: momentum_5 as the file has it.}
+      - {name: "_saved:momentum_20", description: momentum_20 as the file has it.}
+      - {name: "_saved:volatility_20", description: volatility_20 as the file has it.}
+      - {name: "_saved:amount_ratio_20", description: amount_ratio_20 as the file has it.}
+      - {name: _row, description: The row's place in the input.}
+
+  - name: panel_dates
+    description: >-
+      One row per date, with what the input checks need. Bad input stops the build here, before anything is written.
+    columns:
+      - {name: trade_date, description: The date or bar.}
+      - {name: row_count, description: Rows on this date.}
+      - {name: symbol_count, description: Distinct symbols. Fewer than the rows means a repeated key.}
+      - {name: unreadable_count, description: Rows with a NULL key or a value that can't be read.}
+      - {name: first_row, description: Where the date's first row stands in the input.}
+      - {name: last_row, description: Where its last row stands.}
+      - {name: date_number, description: "The date's place in the calendar, from 1."}
+
+  - name: stg_panel
+    description: >-
+      One row per symbol and date, checked and typed. Features are DOUBLE, with NULL for NaN, infinities and blanks.
+      The columns described are the sample's; yours keep their own names.
+    columns:
+      - *symbol
+      - *trade_date
+      - *industry
+      - *in_universe
+      - *market_cap
+      - *pe
+      - *pb
+      - *roe
+      - *momentum_5
+      - *momentum_20
+      - *volatility_20
+      - *amount_ratio_20
+      - *label_return_20d
+
+sources:
+  - name: panelscale
+    description: Your data. panelscale never writes to it.
+    config:
+      enabled: >-
+        {{ project_name == 'panelscale' or var('panel_path', none) is not none or var('panel_relation', none) is not
+        none }}
+    tables:
+      - name: panel
+        description: One row per symbol and date, at panel_path or in panel_relation. With neither, the synthetic sample.

@@ -1,0 +1,58 @@
+import json
+
+import pytest
+from harness import make_panel
+from matplotlib.image import imread
+
+
+@pytest.fixture(scope="module")
+def site(runner):
+    folder = runner.folder()
+    folder.target = folder.path / "target"
+    assert folder.dbt("compile"), "the project must compile before any build"
+    assert folder.dbt("build") and folder.dbt("docs generate", "--static", "--write-json"), folder.errors
+    assert "deprecat" not in folder.log.lower() and "warning" not in folder.log.lower()
+    return {name: json.loads((folder.target / f"{name}.json").read_text()) for name in ["manifest", "catalog"]}
+
+
+def test_every_model_states_its_grain_and_describes_its_columns(site):
+    nodes = site["manifest"]["nodes"]
+    models = [node for node in nodes.values() if node["resource_type"] in ("model", "seed")]
+    assert [model["name"] for model in models if not model["description"].startswith("One row")] == []
+    optional = [node for versions in site["manifest"]["disabled"].values() for node in versions]
+    assert [n["name"] for n in optional if n["resource_type"] == "model" and not n["description"].startswith("One row")] == []
+    for name, table in site["catalog"]["nodes"].items():
+        described = {column["name"] for column in nodes[name]["columns"].values() if column["description"]}
+        assert set(table["columns"]) == described, name
+
+
+def test_every_macro_is_documented_or_hidden(site):
+    for macro in site["manifest"]["macros"].values():
+        if macro["package_name"] != "panelscale":
+            continue
+        name, text = macro["name"], macro["description"].replace("\n", " ")
+        is_internal = name.startswith(("_", "duckdb__", "spark__"))
+        assert macro["docs"]["show"] != is_internal, name
+        if not is_internal:
+            assert "Example:" in text and (name.startswith("test_") or "Formula:" in text and "spread" in text), name
+            assert macro["arguments"] and all(argument["type"] and argument["description"] for argument in macro["arguments"])
+
+
+def test_lineage_runs_from_the_source_to_the_files(site):
+    parents = site["manifest"]["parent_map"]
+    assert parents["model.panelscale.base_panel"] == ["source.panelscale.panelscale.panel"]
+    assert parents["exposure.panelscale.dataset_file"] == ["model.panelscale.published_files"]
+
+
+def test_data_dictionary_and_plots(folder):
+    panel = make_panel(30, 50).assign(**{"$a_$": lambda panel: panel.pb})
+    recipes = {"clean": [{"winsorize": {"lower": 0.05}}, "zscore"]}
+    settings = {"train": {"end": "2025-01-31"}, "label": "pb", "reports": ["plots"]}
+    folder.build(panel, features=["pe", "$a_$"], recipes=recipes, **settings)
+    row = folder.query("from data_dictionary").iloc[0]
+    assert (row.scaled_feature, row.steps) == ("pe_clean", "winsorize(lower=0.05, upper=0.99), zscore(ddof=0)")
+    assert row.formula == "x clipped to two quantiles; then (x - mean) / std"
+    pictures = {file.stem: imread(file) for file in (folder.outputs / "plots").iterdir()}
+    assert set(pictures) == {"histograms", "coverage", "drift", "cumulative_ic"}
+    assert all(picture.std() > 0.05 for picture in pictures.values())
+    assert set(folder.query("select sum(y) from plot_points where plot = 'histograms' group by position").iloc[:, 0]) == {1500}
