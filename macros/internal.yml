@@ -9,6 +9,7 @@ macros:
   - {name: _as_number, docs: *hidden}
   - {name: _as_time, docs: *hidden}
   - {name: _audit_parameters, docs: *hidden}
+  - {name: _batch_query, docs: *hidden}
   - {name: _bind, docs: *hidden}
   - {name: _bound, docs: *hidden}
   - {name: _can_share, docs: *hidden}
@@ -66,6 +67,7 @@ macros:
   - {name: _inline, docs: *hidden}
   - {name: _inverse_power, docs: *hidden}
   - {name: _is_blank, docs: *hidden}
+  - {name: _is_monthly, docs: *hidden}
   - {name: _is_on, docs: *hidden}
   - {name: _is_requested, docs: *hidden}
   - {name: _is_rounding, docs: *hidden}
@@ -86,6 +88,7 @@ macros:
   - {name: _newton_pass, docs: *hidden}
   - {name: _normal_path, docs: *hidden}
   - {name: _normal_quantile, docs: *hidden}
+  - {name: _obsolete_files, docs: *hidden}
   - {name: _open_attributes, docs: *hidden}
   - {name: _open_files, docs: *hidden}
   - {name: _open_input, docs: *hidden}
@@ -114,6 +117,7 @@ macros:
   - {name: _ranked, docs: *hidden}
   - {name: _ratio_of_polynomials, docs: *hidden}
   - {name: _raw_and_scaled, docs: *hidden}
+  - {name: _reach, docs: *hidden}
   - {name: _read_output, docs: *hidden}
   - {name: _recipe_dependencies, docs: *hidden}
   - {name: _refit, docs: *hidden}
@@ -131,6 +135,7 @@ macros:
   - {name: _report_for_spreadsheets, docs: *hidden}
   - {name: _resolve_panel, docs: *hidden}
   - {name: _rounding_columns, docs: *hidden}
+  - {name: _row_fingerprint, docs: *hidden}
   - {name: _row_norm, docs: *hidden}
   - {name: _rows_with_given, docs: *hidden}
   - {name: _rows_with_hidden_values, docs: *hidden}
@@ -146,6 +151,7 @@ macros:
   - {name: _search_lambda, docs: *hidden}
   - {name: _select, docs: *hidden}
   - {name: _select_features, docs: *hidden}
+  - {name: _settings_fingerprint, docs: *hidden}
   - {name: _staged_rows, docs: *hidden}
   - {name: _stages, docs: *hidden}
   - {name: _step__arctan, docs: *hidden}
@@ -183,6 +189,7 @@ macros:
   - {name: _store_cli_macros, docs: *hidden}
   - {name: _struct, docs: *hidden}
   - {name: _text, docs: *hidden}
+  - {name: _training_fingerprint, docs: *hidden}
   - {name: _training_inputs, docs: *hidden}
   - {name: _training_rows, docs: *hidden}
   - {name: _training_windows, docs: *hidden}

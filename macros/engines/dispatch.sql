@@ -53,7 +53,8 @@
 
 
 {% macro _absolute(path) %}
-    {{ return(adapter.dispatch('_absolute', 'panelscale')(path | string)) }}
+    {% set home = env_var('HOME', env_var('USERPROFILE', '~')) if (path | string).startswith('~/') %}
+    {{ return(adapter.dispatch('_absolute', 'panelscale')(home ~ path[1:] if home else path | string)) }}
 {% endmacro %}
 
 

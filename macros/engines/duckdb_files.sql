@@ -117,7 +117,7 @@
 {# Views need absolute paths to work from any folder. Jinja can't see the working folder,
    but DuckDB reports where it put a database that the profile names by a relative path. #}
 {% macro duckdb___absolute(path) %}
-    {% set rooted = '[/\\\\~]|\\w+:' %}
+    {% set rooted = '[/\\\\]|\\w+:' %}
     {% if modules.re.match(rooted, path) or modules.re.match(rooted, target.path) %}
         {{ return(path) }}
     {% endif %}

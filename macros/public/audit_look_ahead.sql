@@ -3,15 +3,20 @@
     {% set until = {'end': panelscale._bound(panelscale._default_cut(panel) if cut is none else cut, 'cut')} %}
     {% set is_known = panelscale._until_end(panel.date, until) %}
     {% set rows = '(select * from ' ~ ref('panelscale', 'base_panel') ~ ' where ' ~ is_known ~ ') as cut' %}
-    {% set applied = panelscale._apply_recipes(panel.recipes, rows, parameters=panelscale._refit(panel, rows, until.end)) %}
+    {# A macro can't run Python, so where a recipe ends in fill_em, the values that it was given are compared. #}
+    {% set recipes = [] %}
+    {% for recipe in panel.recipes %}
+        {% do recipes.append(dict(recipe, steps=recipe.steps | rejectattr('name', 'eq', 'fill_em') | list)) %}
+    {% endfor %}
+    {% set applied = panelscale._apply_recipes(recipes, rows, parameters=panelscale._refit(panel, rows, until.end)) %}
 
     {# The export used batches and joins; this uses window functions, so it checks that route too. #}
     {% set counts = ['count(*)', 'count(cut.' ~ panel.date ~ ')', 'count(built.' ~ panel.date ~ ')'] %}
     {% for scaled in panel.scaled %}
         {% set cut, built = 'cut.' ~ applied.columns[scaled.name], 'built.' ~ scaled.column %}
-        {% do counts.append(
-            'count_if((' ~ cut ~ ' is null) <> (' ~ built ~ ' is null) or abs(' ~ cut ~ ' - ' ~ built ~ ') > 1e-7 * (1 + abs(' ~ built ~ ')))'
-        ) %}
+        {% set differs = '(' ~ cut ~ ' is null) <> (' ~ built ~ ' is null) or abs(' ~ cut ~ ' - ' ~ built ~ ') > 1e-7 * (1 + abs(' ~ built ~ '))' %}
+        {% set is_given = cut ~ ' is not null and ' if scaled.recipe.steps[-1].name == 'fill_em' %}
+        {% do counts.append('count_if(' ~ is_given ~ '(' ~ differs ~ '))') %}
     {% endfor %}
     {% set found = run_query(panelscale._with(applied.queries, panelscale._select(
         counts,

@@ -5,7 +5,9 @@
     {% set panel = panelscale._panel() %}
     {% set jobs = [] %}
     {% for recipe in panel.recipes if recipe.steps[-1].name == 'fill_em' %}
-        {% do jobs.append(panelscale._em_input(recipe, ref('panelscale', 'base_panel'))) %}
+        {% set job = panelscale._em_input(recipe, ref('panelscale', 'base_panel')) %}
+        {% set stale = '(select month from ' ~ ref('panelscale', 'month_plan') ~ ' where is_stale)' if panelscale._is_monthly() %}
+        {% do jobs.append('from (' ~ job ~ ")\nwhere date_trunc('month', trade_date) in " ~ stale if stale else job) %}
         {% do jobs.append(panelscale._em_input(recipe, none)) if recipe.is_fitted and panel.folds %}
     {% endfor %}
     {% if panelscale._is_requested('imputation_error') %}

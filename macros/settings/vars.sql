@@ -38,8 +38,9 @@
 
 
 {# In another project the pipeline stays off until that project names a panel. #}
-{% macro _is_on() %}
-    {{ return(project_name == 'panelscale' or panelscale._is_set('panel_path') or panelscale._is_set('panel_relation')) }}
+{% macro _is_on(engine=none) %}
+    {% set has_panel = project_name == 'panelscale' or panelscale._is_set('panel_path') or panelscale._is_set('panel_relation') %}
+    {{ return(has_panel and engine in [none, target.type]) }}
 {% endmacro %}
 
 

@@ -2,6 +2,7 @@
 
 All arithmetic is in the SQL. Python is here because COPY can't append to a parquet file, and
 one query over the whole panel would have to hold it in memory to keep its order.
+A dbt Python model can't import a sibling, so reading, scaling and writing share this file.
 """
 
 import json
@@ -12,11 +13,12 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from itertools import pairwise, repeat
+from itertools import groupby, pairwise, repeat
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import duckdb
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -30,27 +32,47 @@ MOST_WORKERS = 4
 SECONDS_BETWEEN_REPORTS = 10
 
 
-def quote(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+class Date(NamedTuple):
+    text: str
+    rows: int
+    first_row: int
+    last_row: int
 
 
-def batch_sizes(rows_per_date: list[int], plan: Plan) -> list[int]:
+class Scaled(NamedTuple):
+    rows: pa.Table
+    profile: pa.Table
+
+
+# Reading
+
+
+def quote(text: object, mark: str = '"') -> str:
+    return mark + str(text).replace(mark, mark * 2) + mark
+
+
+def is_by_date(dates: list[Date], plan: Plan) -> bool:
+    """Only a file is sure to give its rows in the same order twice."""
+    return plan["is_file"] and all(earlier.last_row < later.first_row for earlier, later in pairwise(dates))
+
+
+def batch_sizes(dates: list[Date], plan: Plan) -> list[int]:
     """Row counts of batches that hold whole dates."""
     target = VALUES_PER_BATCH // (len(plan["saved"]) + len(plan["scaled"]))
-    # Carried rows are read again by every batch, so a batch should be well above them.
-    target = max(target, 3 * plan["history"]["reach"] * max(rows_per_date, default=0))
+    # Every batch reads the carried rows again, so it should be well above them.
+    target = max(target, 3 * plan["history"]["reach"] * max((date.rows for date in dates), default=0))
     sizes = [0]
-    for rows in rows_per_date:
+    for date in dates:
         if sizes[-1] >= target:
             sizes.append(0)
-        sizes[-1] += rows
+        sizes[-1] += date.rows
     return sizes
 
 
 def read(session: Session, query: str, sizes: Iterable[int]) -> Iterator[pa.Table]:
     with session.cursor() as cursor:
         cursor.execute("set timezone = 'UTC'")
-        reader = cursor.sql(query).to_arrow_reader(1 << 16)
+        reader = cursor.sql(query).to_arrow_reader(1 << 15)
         waiting = reader.schema.empty_table()
         for size in sizes:
             while waiting.num_rows < size and (more := next(reader, None)) is not None:
@@ -61,10 +83,12 @@ def read(session: Session, query: str, sizes: Iterable[int]) -> Iterator[pa.Tabl
             waiting = waiting.slice(size)
 
 
-def in_input_order(table: pa.Table) -> pa.Table:
-    rows = table["_row"]
-    is_ordered = pc.all(pc.less(rows[:-1], rows[1:]), min_count=0).as_py()
-    return table if is_ordered else table.sort_by("_row")
+def in_order(table: pa.Table, *keys: str) -> pa.Table:
+    order = pc.sort_indices(table, [(key, "ascending") for key in keys]).to_numpy()
+    return table if (order[:-1] < order[1:]).all() else table.take(order)
+
+
+# Scaling
 
 
 @contextmanager
@@ -79,118 +103,151 @@ def settings(session: Session, **values: object) -> Iterator[None]:
             session.execute(f"set {name} = '{value}'")
 
 
-class Scaler:
-    """Scales batches, keeping the last rows of each symbol for rolling steps."""
+def scale(session: Session, plan: Plan, batches: Iterable[pa.Table], total: int) -> Iterator[Scaled]:
+    """In order, and a little ahead of the caller, so that scaling and writing overlap."""
+    history = session.sql(plan["history"]["first"]).to_arrow_table()
+    looks_back = plan["history"]["reach"] > 0
 
-    def __init__(self, session: Session, plan: Plan) -> None:
-        self.session = session
-        self.plan = plan
-        self.history = session.sql(plan["history"]["first"]).to_arrow_table()
-        self.profiles: list[pa.Table] = []
-
-    def scale(self, batch: pa.Table) -> pa.Table:
-        with self.session.cursor() as cursor:
-            cursor.register("batch", batch)
-            cursor.register("history", self.history)
-            scaled = cursor.sql(f"from {self.plan['scale']}('batch', 'history')").to_arrow_table()
-            batch, scaled = in_input_order(batch), in_input_order(scaled)
-            if self.plan["history"]["reach"]:
-                cursor.register("scaled", scaled)
-                self.history = cursor.sql(self.plan["history"]["next"]).to_arrow_table()
-            scaled = scaled.drop_columns("_row")
+    def scale_one(batch: pa.Table) -> Scaled:
+        nonlocal history
+        with session.cursor() as cursor:
+            cursor.register("batch", batch).register("history", history)
+            scaled = cursor.sql(f"from {plan['scale']}('batch', 'history')").to_arrow_table()
+            if looks_back:
+                history = cursor.register("scaled", scaled).sql(plan["history"]["next"]).to_arrow_table()
+            batch, scaled = in_order(batch, "_row"), in_order(scaled, "_row").drop_columns("_row")
             batch = pa.table(batch.columns + scaled.columns, batch.column_names + scaled.column_names)
-            cursor.register("batch", batch)
-            self.profiles.append(cursor.sql(self.plan["profile"]).to_arrow_table())
-        return batch
+            return Scaled(batch, cursor.register("batch", batch).sql(plan["profile"]).to_arrow_table())
 
-    def scale_all(self, batches: Iterable[pa.Table], total: int) -> Iterator[pa.Table]:
-        """In order, and a little ahead of the caller, so that scaling and writing overlap."""
-        cores = self.session.sql("select current_setting('threads')").fetchall()[0][0]
-        workers = 1 if self.plan["history"]["reach"] else min(cores, MOST_WORKERS)
-        # DuckDB can't tell how long an Arrow table is, and would hash the rows, not their statistics.
-        as_written = settings(
-            self.session, threads=cores // workers, disabled_optimizers="join_order,build_side_probe_side"
-        )
-        done, reported = 0, time.monotonic()
-        with as_written, ThreadPoolExecutor(workers) as pool:
-            pending: deque[Future[pa.Table]] = deque()
-            for batch in batches:
-                pending.append(pool.submit(self.scale, batch))
-                if len(pending) > workers:
-                    yield pending.popleft().result()
-                done += batch.num_rows
-                if time.monotonic() - reported > SECONDS_BETWEEN_REPORTS:
-                    AdapterLogger("panelscale").info(f"scaling row {done:,} of {total:,}")
-                    reported = time.monotonic()
-            yield from (future.result() for future in pending)
+    cores = session.sql("select current_setting('threads')").fetchall()[0][0]
+    workers = 1 if looks_back else min(cores, MOST_WORKERS)
+    # DuckDB can't tell how long an Arrow table is, and would hash the rows, not their statistics.
+    as_written = settings(session, threads=cores // workers, disabled_optimizers="join_order,build_side_probe_side")
+    done, reported = 0, time.monotonic()
+    with as_written, ThreadPoolExecutor(workers) as pool:
+        pending: deque[Future[Scaled]] = deque()
+        for batch in batches:
+            pending.append(pool.submit(scale_one, batch))
+            if len(pending) > workers:
+                yield pending.popleft().result()
+            done += batch.num_rows
+            if time.monotonic() - reported > SECONDS_BETWEEN_REPORTS:
+                AdapterLogger("panelscale").info(f"scaling row {done:,} of {total:,}")
+                reported = time.monotonic()
+        while pending:
+            yield pending.popleft().result()
+
+
+# Writing
 
 
 def saved_timestamp_types(files: list[str]) -> dict[str, pa.DataType]:
     """DuckDB forgets a timestamp's unit and zone. The output gets them back."""
-    fields = [
-        field
-        for file in files
-        if file.endswith(".parquet")
-        for field in pq.read_schema(file)
-        if pa.types.is_timestamp(field.type)
-    ]
+    schemas = (pq.read_schema(file) for file in files if file.endswith(".parquet") and Path(file).exists())
+    fields = [field for schema in schemas for field in schema if pa.types.is_timestamp(field.type)]
     fields.sort(key=lambda field: ["s", "ms", "us", "ns"].index(field.type.unit))
     return {field.name: field.type for field in fields}
 
 
-def write(path: Path, tables: Iterator[pa.Table], columns: dict[str, str], types: dict[str, Any]) -> None:
-    """Write `columns`, a mapping from the name in the file to the name in the tables."""
-    table: pa.Table | None = next(tables)
-    assert table is not None
+def write(path: Path, tables: Iterable[pa.Table], columns: dict[str, str], types: dict[str, pa.DataType]) -> None:
+    """`columns` maps a name in the file to its name in the tables."""
+    tables = (table.select(list(columns.values())) for table in tables)
+    table = next(tables)
     schema = pa.schema(
-        (name, types[name] if name in types and pa.types.is_timestamp(kind) else kind)
-        for name, kind in zip(columns, table.select(list(columns.values())).schema.types, strict=True)
+        (name, types.get(name, kind) if pa.types.is_timestamp(kind) else kind)
+        for name, kind in zip(columns, table.schema.types, strict=True)
     )
     # Floats barely compress, and trying is most of the cost of writing them.
     keys = [field.name for field in schema if not pa.types.is_floating(field.type)]
     codecs = {name: "snappy" if name in keys else "none" for name in schema.names}
     with pq.ParquetWriter(path, schema, compression=codecs, use_dictionary=keys, write_statistics=keys) as writer:
         while table is not None:
-            writer.write_table(pa.table(table.select(list(columns.values())).columns, schema=schema))
+            writer.write_table(pa.table(table.columns, schema=schema))
             table = next(tables, None)
 
 
-def write_draft(session: Session, plan: Plan, dates: list[tuple[int, int, int]]) -> pa.Table:
-    draft = Path(plan["draft"]).expanduser()
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir(parents=True)
+def rows_of(results: Iterable[Scaled], profiles: list[pa.Table]) -> Iterator[pa.Table]:
+    for result in results:
+        profiles.append(result.profile)
+        yield result.rows
 
-    sizes = batch_sizes([rows for rows, _, _ in dates], plan)
-    # Only a file is sure to give its rows in the same order twice.
-    is_by_date = plan["is_file"] and all(earlier[2] < later[1] for earlier, later in pairwise(dates))
-    order = "" if is_by_date and not plan["is_joined"] else f"order by {quote(plan['date'])}, _row"
-    scaler = Scaler(session, plan)
-    tables = scaler.scale_all(read(session, f"from {plan['rows']} {order}", sizes), sum(sizes))
 
-    columns = plan["saved"] | {name: name for name in plan["scaled"]}
-    if len(sizes) > 1 and not is_by_date:
-        by_date = draft / "by_date.tmp"
-        write(by_date, tables, {name: name for name in ["_row", *columns.values()]}, {})
-        location = str(by_date).replace("'", "''")
-        tables = read(session, f"from read_parquet('{location}', hive_partitioning = false) order by _row", sizes)
-    types = saved_timestamp_types(plan["files"])
-    write(draft / plan["name"], tables, columns, types)
-    (draft / "by_date.tmp").unlink(missing_ok=True)
+def write_file(session: Session, plan: Plan, dates: list[Date]) -> list[pa.Table]:
+    sizes, profiles = batch_sizes(dates, plan), list[pa.Table]()
+    order = "" if is_by_date(dates, plan) and not plan["is_joined"] else f"order by {quote(plan['date'])}, _row"
+    tables = rows_of(scale(session, plan, read(session, f"from {plan['rows']} {order}", sizes), sum(sizes)), profiles)
+    by_date = plan["draft"] / "by_date.tmp"
+    if len(sizes) > 1 and not is_by_date(dates, plan):
+        write(by_date, tables, {name: name for name in ["_row", *plan["columns"].values()]}, {})
+        location = quote(by_date, "'")
+        tables = read(session, f"from read_parquet({location}, hive_partitioning = false) order by _row", sizes)
+    write(plan["draft"] / plan["name"], tables, plan["columns"], plan["types"])
+    by_date.unlink(missing_ok=True)
+    return profiles
+
+
+def scale_months(session: Session, plan: Plan, dates: list[Date]) -> Iterator[tuple[str, Iterator[Scaled]]]:
+    """Each month of `dates`, with its rows by date and symbol: a new day then moves no earlier row."""
+    months = [(month, batch_sizes(list(days), plan)) for month, days in groupby(dates, lambda date: date.text[:7])]
+    sizes = [size for _, month_sizes in months for size in month_sizes]
+    date = quote(plan["date"])
+    order = "" if is_by_date(dates, plan) and not plan["is_joined"] else f"order by {date}"
+    query = f"select * exclude (_row) from {plan['rows']} where {date} between '{dates[0].text}' and '{dates[-1].text}'"
+    batches = (
+        in_order(batch, plan["date"], plan["symbol"]).append_column("_row", pa.array(np.arange(batch.num_rows)))
+        for batch in read(session, f"{query} {order}", sizes)
+    )
+    labels = [month for month, month_sizes in months for _ in month_sizes]
+    for month, results in groupby(zip(labels, scale(session, plan, batches, sum(sizes)), strict=True), lambda x: x[0]):
+        yield month, (result for _, result in results)
+
+
+def write_months(session: Session, plan: Plan, dates: list[Date]) -> list[pa.Table]:
+    (plan["draft"] / plan["name"]).mkdir()
+    query = f"select strftime(month, '%Y-%m'), read_from::string, profile_file, is_stale from {plan['months']}"
+    months = session.sql(f"{query} order by month").fetchall()
+    AdapterLogger("panelscale").info(f"{sum(month[-1] for month in months)} of {len(months)} months need scaling")
+    profiles = []
+    for is_stale, group in groupby(months, lambda month: month[-1]):
+        run = {month: (read_from, Path(profile)) for month, read_from, profile, _ in group}
+        if not is_stale:
+            profiles += [pq.ParquetFile(profile).read() for _, profile in run.values()]
+            continue
+        # Months before the run are scaled only to fill its rolling windows.
+        first = min(read_from for read_from, _ in run.values())
+        needed = [date for date in dates if first <= date.text and date.text[:7] <= max(run)]
+        for month, results in scale_months(session, plan, needed):
+            if month in run:
+                folder, parts = plan["draft"] / plan["name"] / run[month][1].parent.name, list[pa.Table]()
+                folder.mkdir()
+                write(folder / "data.parquet", rows_of(results, parts), plan["columns"], plan["types"])
+                pq.write_table(pa.concat_tables(parts), folder / run[month][1].name)
+                profiles += parts
+    return profiles
+
+
+def write_draft(session: Session, plan: Plan, dates: list[Date]) -> pa.Table:
+    shutil.rmtree(plan["draft"], ignore_errors=True)
+    plan["draft"].mkdir(parents=True)
+    plan["columns"] = plan["saved"] | {name: name for name in plan["scaled"]}
+    plan["types"] = saved_timestamp_types(plan["files"])
+    profiles = (write_months if plan["months"] and dates else write_file)(session, plan, dates)
     if plan["folds"]:
-        tables = read(session, f"from {plan['folds']} order by _copy, _row", repeat(sizes[0] or 1))
-        write(draft / "ml_dataset_folds.parquet", tables, {"fold": "_copy", "role": "_role"} | columns, types)
-    return pa.concat_tables(scaler.profiles)
+        tables = read(session, f"from {plan['folds']} order by _copy, _row", repeat(batch_sizes(dates, plan)[0] or 1))
+        columns = {"fold": "_copy", "role": "_role"} | plan["columns"]
+        write(plan["draft"] / "ml_dataset_folds.parquet", tables, columns, plan["types"])
+    return pa.concat_tables(profiles, promote_options="permissive")
 
 
 def model(dbt: Any, session: Session) -> pa.Table:
     batch_plan, panel_dates = dbt.ref("batch_plan"), dbt.ref("panel_dates")
     plan = json.loads(batch_plan.fetchall()[0][0])
-    dates = panel_dates.order("trade_date").select("row_count, first_row, last_row").fetchall()
+    plan["draft"] = Path(plan["draft"])
+    dates = panel_dates.order("trade_date").select("trade_date::string, row_count, first_row, last_row").fetchall()
     try:
-        profile = write_draft(session, plan, dates)
+        profile = write_draft(session, plan, [Date(*date) for date in dates])
     except (duckdb.Error, OSError) as error:
-        shutil.rmtree(Path(plan["draft"]).expanduser(), ignore_errors=True)
-        # dbt prints a Python model's whole traceback; these errors explain themselves.
-        sys.tracebacklimit = 0
+        shutil.rmtree(plan["draft"], ignore_errors=True)
+        sys.tracebacklimit = 0  # dbt would print a traceback around the message
         raise RuntimeError(error) from None
     return profile

@@ -30,6 +30,11 @@ models:
         description: >-
           How far rounding may move a z-score's mean. It is large only where the input's mean dwarfs its spread.
 
+  - name: month_plan
+    description: >-
+      One row per month of the monthly layout: its files, the first date that its values depend on, and whether it
+      must be scaled again.
+
   - name: cli_macros
     description: >-
       One row per DuckDB macro in panelscale.sql. They are generated from the step definitions, and also stored in

@@ -1,4 +1,4 @@
-{{ config(enabled=_is_on()) }}
+{{ config(enabled=_is_on('duckdb')) }}
 
 -- depends_on: {{ ref('scaling_report') }}, {{ ref('cli_macros') }}, {{ _recipe_dependencies() }}
 {%- set panel = _panel() %}
@@ -15,9 +15,11 @@
     'format parquet',
 ]}) %}
 {%- endif %}
+{%- set months = ref('month_plan') if _is_monthly() %}
 {%- set plan = {
     'copies': copies,
     'inputs': panel.source.files + (panel.side.files if panel.side else []),
+    'obsolete': _obsolete_files(months) if months else none,
     'draft': _draft_dir(),
     'is_dry_run': flags.EMPTY == true,
 } if execute else {} %}

@@ -70,7 +70,7 @@ def model(dbt: Any, session: duckdb.DuckDBPyConnection) -> pa.Table:
                 page = dict(list(features.items())[start : start + FEATURES_PER_PAGE])
                 figure = draw_histograms(page) if plot == "histograms" else draw_lines(page)
                 figure.suptitle(TITLES[plot])
-                path = Path(folder).expanduser() / (f"{plot}_{number}.png" if number > 1 else f"{plot}.png")
+                path = Path(folder) / (f"{plot}_{number}.png" if number > 1 else f"{plot}.png")
                 path.parent.mkdir(exist_ok=True)
                 figure.savefig(path, dpi=100)
                 paths.append(str(path))

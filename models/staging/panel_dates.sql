@@ -32,6 +32,9 @@ dates as (
         count_if(
             {{ checks | map(attribute='found') | join('\n            or ') }}
         ) as unreadable_count,
+        {%- if _is_monthly() and execute %}
+        sum({{ _row_fingerprint(panel) }}) as fingerprint,
+        {%- endif %}
         min(panel._row) as first_row,
         max(panel._row) as last_row
     from panel

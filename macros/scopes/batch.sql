@@ -1,3 +1,28 @@
+{# The recipes over one batch of whole dates, and what the next batch and the tests need from it. #}
+{% macro _batch_query() %}
+    {% set applied = panelscale._apply_recipes(
+        panelscale._panel().recipes, 'query_table(batch)', keep=['_row'], grouped=true, history='query_table(history)'
+    ) %}
+    {% set columns = ['_row'] + panelscale._output_columns(applied) + panelscale._rounding_columns(applied) %}
+    {% for column, name in applied.carried.items() %}
+        {% do columns.append(column ~ ' as ' ~ name) %}
+    {% endfor %}
+    {{ return(panelscale._with(applied.queries, panelscale._select(columns, applied.last))) }}
+{% endmacro %}
+
+
+{# The most rows that one step looks back, and the most steps of one recipe that do. #}
+{% macro _reach(panel) %}
+    {% set rows, depths = [0], [0] %}
+    {% for recipe in panel.recipes %}
+        {% set reaches = recipe.steps | map(attribute='reach') | select | list %}
+        {% do rows.extend(reaches) %}
+        {% do depths.append(reaches | length) %}
+    {% endfor %}
+    {{ return({'rows': rows | max, 'depth': depths | max}) }}
+{% endmacro %}
+
+
 {# A rolling step's inputs: the columns that one batch leaves for the next. The keys come first. #}
 {% macro _carried_columns(plan) %}
     {% set panel = panelscale._panel() %}
@@ -17,7 +42,7 @@
 {% macro _history_plan(rows) %}
     {% set panel = panelscale._panel() %}
     {% set carried = panelscale._carried_columns(panelscale._plan(panel.recipes)) %}
-    {% set reach = panel.steps | map(attribute='reach') | select | max | default(0) %}
+    {% set reach = panelscale._reach(panel).rows %}
     {% set empty = [] %}
     {% for column, name in carried.items() %}
         {% do empty.append((column if loop.index < 3 else '0' if loop.index == 3 else '0e0') ~ ' as ' ~ name) %}

@@ -1,0 +1,92 @@
+{{ config(enabled=_is_monthly(), materialized='table') }}
+
+-- depends_on: {{ ref('base_panel') }}, {{ _recipe_dependencies(with_em=false) }}
+{%- set panel = _panel() %}
+{%- set reach = _reach(panel) %}
+{%- set folder = panel.output_dir ~ '/ml_dataset_scaled/panel_month=' %}
+
+with
+
+dates as (
+    select
+        *,
+        date_trunc('month', trade_date) as month
+    from {{ ref('panel_dates') }}
+),
+
+{%- if reach.rows %}
+
+symbol_months as (
+    select
+        {{ panel.symbol }} as symbol,
+        date_trunc('month', {{ panel.date }}) as month,
+        sum(count(*)) over (partition by symbol order by month) - count(*) as earlier_rows
+    from {{ ref('base_panel') }}
+    group by 1, 2
+),
+
+-- The earliest month that a window of any symbol reaches from each month. A suspension lengthens it.
+reach_1 as (
+    select
+        later.month,
+        min(earlier.month) as reaches
+    from symbol_months as later
+    asof inner join symbol_months as earlier
+        on later.symbol = earlier.symbol and greatest(later.earlier_rows - {{ reach.rows }}, 0) >= earlier.earlier_rows
+    group by later.month
+),
+
+{%- for depth in range(2, reach.depth + 1) %}
+
+reach_{{ depth }} as (
+    select
+        later.month,
+        min(reach_1.reaches) as reaches
+    from reach_{{ depth - 1 }} as later
+    inner join reach_1 on reach_1.month between later.reaches and later.month
+    group by later.month
+),
+{%- endfor %}
+{%- else %}
+
+reach_0 as (
+    select distinct
+        month,
+        month as reaches
+    from dates
+),
+{%- endif %}
+
+-- A month's key changes with anything that its values depend on.
+keyed as (
+    select
+        reach.month,
+        min(dates.trade_date) as read_from,
+        md5(concat(
+            '{{ _settings_fingerprint() if execute }}',
+            ({{ _training_fingerprint(panel) }}),
+            string_agg(concat(dates.trade_date, dates.fingerprint) order by dates.trade_date)
+        )) as key
+    from reach_{{ reach.depth }} as reach
+    inner join dates on dates.month between reach.reaches and reach.month
+    group by reach.month
+),
+
+months as (
+    select
+        month,
+        read_from,
+        {{ _text(folder) }} || strftime(month, '%Y-%m') || '/data.parquet' as data_file,
+        {{ _text(folder) }} || strftime(month, '%Y-%m') || '/_profile-' || key as profile_file
+    from keyed
+),
+
+published as (
+    select replace(file, '\', '/') as file from glob({{ _text(folder ~ '*/*') }})
+)
+
+-- The profile is published last and removed first, so with it the month is whole and current.
+select
+    *,
+    data_file not in (from published) or profile_file not in (from published) as is_stale
+from months
