@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: build test lint bench docs sql
+.PHONY: build test test-spark lint bench docs sql
 
 build: .venv/.runtime
 	$(BIN)/dbt build $(ARGS)
 
 test: build lint
 	$(BIN)/pytest -n 2
+
+test-spark: .venv/.spark
+	$(BIN)/pytest python_checks/spark
 
 # sqlfluff compiles the models, and they read the database that `build` leaves.
 lint: .venv/.checks build
@@ -37,6 +40,10 @@ panelscale.duckdb:
 	touch $@
 
 .venv/.checks: python_checks/requirements.txt .venv/.runtime
+	$(BIN)/pip install --quiet -r $<
+	touch $@
+
+.venv/.spark: python_checks/spark/requirements.txt .venv/.checks
 	$(BIN)/pip install --quiet -r $<
 	touch $@
 

@@ -11,3 +11,25 @@ panelscale:
         enable_external_file_cache: false
       settings:
         TimeZone: UTC
+    spark:
+      type: spark
+      method: session
+      host: unused
+      schema: panelscale
+      threads: 1
+      server_side_parameters:
+        spark.master: "{{ env_var('PANELSCALE_SPARK_MASTER', 'local[*]') }}"
+        spark.driver.memory: "{{ env_var('PANELSCALE_SPARK_MEMORY', '4g') }}"
+        spark.executor.memory: "{{ env_var('PANELSCALE_SPARK_MEMORY', '4g') }}"
+        # Scratch tables: they live for one build, and the next one writes over them.
+        spark.sql.warehouse.dir: "{{ env_var('PANELSCALE_SPARK_WAREHOUSE', 'data/spark') }}"
+        spark.sql.catalogImplementation: in-memory
+        spark.sql.legacy.allowNonEmptyLocationInCTAS: "true"
+        # The numbers depend on these. Keep them in a profile of your own.
+        spark.sql.session.timeZone: UTC
+        spark.sql.parquet.mergeSchema: "true"
+        spark.sql.parquet.outputTimestampType: TIMESTAMP_MICROS
+        spark.sql.sources.partitionColumnTypeInference.enabled: "false"
+        spark.sql.variable.substitute: "false"
+        spark.ui.showConsoleProgress: "false"
+        spark.log.level: ERROR

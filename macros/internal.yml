@@ -24,6 +24,7 @@ macros:
   - {name: _column_names, docs: *hidden}
   - {name: _column_roles, docs: *hidden}
   - {name: _correlation, docs: *hidden}
+  - {name: _csv_ending, docs: *hidden}
   - {name: _daily_ic, docs: *hidden}
   - {name: _daily_spread, docs: *hidden}
   - {name: _dataset_name, docs: *hidden}
@@ -78,6 +79,7 @@ macros:
   - {name: _keep_power_digits, docs: *hidden}
   - {name: _knots, docs: *hidden}
   - {name: _label_horizon, docs: *hidden}
+  - {name: _learns_parameters, docs: *hidden}
   - {name: _linear, docs: *hidden}
   - {name: _log1p, docs: *hidden}
   - {name: _long_format, docs: *hidden}
@@ -100,6 +102,7 @@ macros:
   - {name: _panel_features, docs: *hidden}
   - {name: _panel_profile, docs: *hidden}
   - {name: _parameters_format, docs: *hidden}
+  - {name: _parquet, docs: *hidden}
   - {name: _parse_folds, docs: *hidden}
   - {name: _parse_recipes, docs: *hidden}
   - {name: _parse_scope, docs: *hidden}
@@ -125,6 +128,7 @@ macros:
   - {name: _refuse_bad_attributes, docs: *hidden}
   - {name: _refuse_bad_input, docs: *hidden}
   - {name: _refuse_crossed_bounds, docs: *hidden}
+  - {name: _refuse_duckdb_only, docs: *hidden}
   - {name: _refuse_other_recipes, docs: *hidden}
   - {name: _refuse_overlap, docs: *hidden}
   - {name: _refuse_repeats, docs: *hidden}
@@ -134,6 +138,7 @@ macros:
   - {name: _render, docs: *hidden}
   - {name: _report_for_spreadsheets, docs: *hidden}
   - {name: _resolve_panel, docs: *hidden}
+  - {name: _restored_columns, docs: *hidden}
   - {name: _rounding_columns, docs: *hidden}
   - {name: _row_fingerprint, docs: *hidden}
   - {name: _row_norm, docs: *hidden}
@@ -152,6 +157,7 @@ macros:
   - {name: _select, docs: *hidden}
   - {name: _select_features, docs: *hidden}
   - {name: _settings_fingerprint, docs: *hidden}
+  - {name: _spark_write, docs: *hidden}
   - {name: _staged_rows, docs: *hidden}
   - {name: _stages, docs: *hidden}
   - {name: _step__arctan, docs: *hidden}
@@ -218,3 +224,8 @@ macros:
   - {name: duckdb___absolute, docs: *hidden}
   - {name: duckdb___dialect, docs: *hidden}
   - {name: duckdb___open_files, docs: *hidden}
+  - {name: duckdb___parquet, docs: *hidden}
+  - {name: spark___absolute, docs: *hidden}
+  - {name: spark___dialect, docs: *hidden}
+  - {name: spark___open_files, docs: *hidden}
+  - {name: spark___parquet, docs: *hidden}

@@ -52,6 +52,16 @@
 {% endmacro %}
 
 
+{% macro _csv_ending() %}
+    {{ return('(?i)\\.(csv|tsv|txt)(\\.gz|\\.zst)?$') }}
+{% endmacro %}
+
+
+{% macro _parquet(path) %}
+    {{ return(adapter.dispatch('_parquet', 'panelscale')(path)) }}
+{% endmacro %}
+
+
 {% macro _absolute(path) %}
     {% set home = env_var('HOME', env_var('USERPROFILE', '~')) if (path | string).startswith('~/') %}
     {{ return(adapter.dispatch('_absolute', 'panelscale')(home ~ path[1:] if home else path | string)) }}

@@ -8,9 +8,10 @@
         'matches': 'regexp_matches({0}, {1})',
         'parse_time': 'try_strptime({0}, {1})',
         'time_formats': {6: '%Y%m', 8: '%Y%m%d', 12: '%Y%m%d%H%M', 14: '%Y%m%d%H%M%S'},
-        'wall_clock': 'timezone({1}, cast({0} as timestamptz))',
+        'wall_clock': 'timezone({1}, try_cast({0} as timestamptz))',
         'quantile': '(quantile_cont({{x}}, [{0}]){{over}})[{1}]',
         'mad': 'mad({x}){over}',
+        'rolling_mad': 'mad({x}){over}',
         'rolling_rank': '(rank(order by {x} nulls last){over} + count({x}){over}'
             ~ ' + 1 - rank(order by {x} desc nulls last){over}) / 2',
         'last_valid': 'last_value({x} ignore nulls){over}',
@@ -20,9 +21,10 @@
         'struct': '{{{0}}}',
         'field': "'{0}': {1}",
         'unnest': 'unnest([{0}])',
-        'read_output': 'read_parquet({0}, hive_partitioning = false)',
         'asof_join': 'asof left join {table} on {keys} and {value} >= {start}',
         'count_distinct_ids': 'bit_count(bitstring_agg({0}, 0, {1}))',
+        'profile_model': 'draft_dataset',
+        'publish_model': 'published_files',
         'kinds': {
             'text': 'varchar|enum.*',
             'float': 'float|double|decimal.*',

@@ -4,7 +4,7 @@
     {% if source.files == [source.pattern] %}
         {% set options = {'hive_partitioning': false} %}
     {% endif %}
-    {% if modules.re.search('(?i)\\.(csv|tsv|txt)(\\.gz|\\.zst)?$', source.files[0]) %}
+    {% if modules.re.search(panelscale._csv_ending(), source.files[0]) %}
         {% do source.update(panelscale._duckdb_csv(source.pattern, options, symbol)) %}
     {% else %}
         {% set relation = panelscale._duckdb_call('read_parquet', source.pattern, options) %}
@@ -14,6 +14,11 @@
         {% endif %}
     {% endif %}
     {{ return(source) }}
+{% endmacro %}
+
+
+{% macro duckdb___parquet(path) %}
+    {{ return(panelscale._duckdb_call('read_parquet', path, {'hive_partitioning': false})) }}
 {% endmacro %}
 
 

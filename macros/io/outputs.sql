@@ -21,6 +21,15 @@
 {% endmacro %}
 
 
+{% macro _restored_columns() %}
+    {% set columns = [] %}
+    {% for name, saved in panelscale._saved_columns().items() %}
+        {% do columns.append(panelscale._quote(saved) ~ ' as ' ~ panelscale._quote(name)) %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}
+
+
 {# scaling_report as a spreadsheet should get it: with a BOM, and with no name that reads as a formula. #}
 {% macro _report_for_spreadsheets(report) %}
     {% set columns = [] %}
@@ -57,12 +66,9 @@
     {% set panel = panelscale._panel() %}
     {% set path = panel.output_dir ~ '/' ~ name ~ ('' if name.endswith('.parquet') else '/*/data.parquet') %}
     {% if not flags.EMPTY %}
-        {{ return('select * from ' ~ panelscale._dialect().read_output.format(panelscale._text(path))) }}
+        {{ return('select * from ' ~ panelscale._parquet(path)) }}
     {% endif %}
-    {% set columns = [] %}
-    {% for name, saved in panelscale._saved_columns().items() %}
-        {% do columns.append(panelscale._quote(saved) ~ ' as ' ~ panelscale._quote(name)) %}
-    {% endfor %}
+    {% set columns = panelscale._restored_columns() %}
     {% for scaled in panel.scaled %}
         {% do columns.append('0e0 as ' ~ scaled.column) %}
     {% endfor %}

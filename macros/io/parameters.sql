@@ -64,3 +64,8 @@
         ) %}
     {% endfor %}
 {% endmacro %}
+
+
+{% macro _learns_parameters() %}
+    {{ return(panelscale._panel().recipes | selectattr('is_fitted') | list != [] and not panelscale._is_set('panel_parameters')) }}
+{% endmacro %}

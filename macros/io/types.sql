@@ -73,7 +73,7 @@
     {% set text = 'trim(cast(' ~ column ~ ' as string))' %}
     {% set branches = [] %}
     {% for length, format in dialect.time_formats.items() %}
-        {% set digits = "regexp_replace(" ~ text ~ ", '[.]0+$', '')" if kind == 'float' else text %}
+        {% set digits = 'cast(try_cast(' ~ column ~ ' as bigint) as string)' if kind == 'float' else text %}
         {% set time = dialect.parse_time.format(digits, panelscale._text(format)) %}
         {# A month is known only once it has ended. #}
         {% do branches.append((

@@ -67,7 +67,7 @@
 
 {# Parameters learned again from the cut panel. Returns none where nothing is learned. #}
 {% macro _refit(panel, rows, cut) %}
-    {% if not panel.recipes | selectattr('is_fitted') | list or panelscale._is_set('panel_parameters') %}
+    {% if not panelscale._learns_parameters() %}
         {{ return(none) }}
     {% endif %}
     {% for window in panel.windows if window.fold == '' and window.end.last > cut.last %}

@@ -49,6 +49,7 @@
     {% for name in given if name.startswith('panel_') %}
         {% do panelscale._refuse_unknown([name], panelscale._var_defaults(), 'Unknown var') %}
     {% endfor %}
+    {% do panelscale._refuse_duckdb_only() %}
     {% if panelscale._is_set('panel_path') and panelscale._is_set('panel_relation') %}
         {% do panelscale._refuse('panel_path and panel_relation are both set. Keep one.') %}
     {% endif %}

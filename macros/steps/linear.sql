@@ -20,8 +20,15 @@
 {% endmacro %}
 
 
-{% macro _mad_statistics() %}
-    {{ return({'median': panelscale._quantiles([0.5])[0], 'scaled_mad': '1.4826e0 * ' ~ panelscale._dialect().mad}) }}
+{# An engine with no aggregate for the MAD gets a pass before this one, to find the median. #}
+{% macro _mad_statistics(step) %}
+    {% set median = panelscale._quantiles([0.5])[0] %}
+    {% set mad = panelscale._dialect().get('rolling_mad' if step.given.get('window') else 'mad') %}
+    {% if not mad %}
+        {% do step.prepare.append({'passes': [{'statistics': {'centre': median}}]}) %}
+        {% set mad = median.replace('{x}', 'abs({x} - {centre})') %}
+    {% endif %}
+    {{ return({'median': median, 'scaled_mad': '1.4826e0 * ' ~ mad}) }}
 {% endmacro %}
 
 
@@ -48,7 +55,7 @@
 
 
 {% macro _step__mad(step) %}
-    {{ return(panelscale._linear('(x - median) / (1.4826 * MAD)', panelscale._mad_statistics(), '{median}', '{scaled_mad}')) }}
+    {{ return(panelscale._linear('(x - median) / (1.4826 * MAD)', panelscale._mad_statistics(step), '{median}', '{scaled_mad}')) }}
 {% endmacro %}
 
 

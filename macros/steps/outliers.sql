@@ -45,7 +45,7 @@
 
 {% macro _step__winsorize_mad(step) %}
     {{ return(panelscale._winsorize_around(
-        step, 'x clipped to median ± k * 1.4826 * MAD', panelscale._mad_statistics(), '{median}', '{scaled_mad}'
+        step, 'x clipped to median ± k * 1.4826 * MAD', panelscale._mad_statistics(step), '{median}', '{scaled_mad}'
     )) }}
 {% endmacro %}
 

@@ -37,6 +37,6 @@
     {{ return(panelscale._ranked(
         'the standard normal quantile of (r - 0.5) / n',
         quantile.formula,
-        [{'p': panelscale._if_valid('({r} - 0.5) / {n}')}] + quantile.terms
+        [{'p': panelscale._if_valid('({r} - 0.5) / nullif({n}, 0)')}] + quantile.terms
     )) }}
 {% endmacro %}

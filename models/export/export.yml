@@ -13,8 +13,8 @@ models:
     config:
       materialized: table
       enabled: &is_on >-
-        {{ project_name == 'panelscale' or var('panel_path', none) is not none or var('panel_relation', none) is not
-        none }}
+        {{ target.type == 'duckdb' and (project_name == 'panelscale' or var('panel_path', none) is not none or
+        var('panel_relation', none) is not none) }}
     columns:
       - {name: trade_date, description: The date or bar.}
       - {name: scaled_feature, description: The scaled column.}

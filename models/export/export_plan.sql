@@ -9,7 +9,7 @@
         "format csv, header false, quote '', escape ''",
     ],
 } if execute else {} %}
-{%- if panel.recipes | selectattr('is_fitted') | list and not _is_set('panel_parameters') %}
+{%- if _learns_parameters() %}
 {%- do copies.update({'scaler_parameters.parquet': [
     'select * from ' ~ ref('scaler_parameters') ~ ' order by fold nulls first, recipe, position, feature, group_value, statistic, knot',
     'format parquet',

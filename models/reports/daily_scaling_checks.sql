@@ -3,7 +3,7 @@
 with
 
 profiles as (
-    select * from {{ ref('draft_dataset') }}
+    select * from {{ ref(_dialect().profile_model) }}
 ),
 
 dictionary as (

@@ -82,18 +82,22 @@ def qlib_zscore(panel: Any) -> Any:
 
 def polars_ta_neutralize(source: str, target: str) -> None:
     import polars as pl
-    from polars_ta.wq import cs_resid, cs_zscore
+    from polars_ta.wq import cs_demean, cs_resid, cs_zscore
 
     panel = pl.read_parquet(source)
-    dummies = panel.select("industry").to_dummies()
-    exposures = [pl.col("market_cap").log(), *map(pl.col, dummies.columns)]
-    scaled = {}
+    y, size = pl.col("y"), pl.col("size")
     for name in FEATURES:
         x = pl.col(name)
         # cs_quantile takes the nearest value. These are interpolated, so that the outputs can be compared.
-        clipped = x.clip(x.quantile(0.01, "linear"), x.quantile(0.99, "linear"))
-        scaled[f"{name}_x"] = cs_zscore(cs_resid(clipped, *exposures).fill_nan(None)).over("trade_date")
-    panel.hstack(dummies).select(*panel.columns, **scaled).write_parquet(target, compression="uncompressed")
+        clipped = x.clip(x.quantile(0.01, "linear"), x.quantile(0.99, "linear")).over("trade_date")
+        # Demeaning within industries gives the same residual as 30 dummies, several times as fast.
+        panel = (
+            panel.with_columns(y=clipped, size=pl.when(x.is_not_null()).then(pl.col("market_cap").log()))
+            .with_columns(cs_demean(column).over("trade_date", "industry") for column in (y, size))
+            .with_columns(cs_zscore(cs_resid(y, size).fill_nan(None)).over("trade_date").alias(f"{name}_x"))
+            .drop("y", "size")
+        )
+    panel.write_parquet(target, compression="uncompressed")
 
 
 def skfolio_gauss_rank(panel: Any) -> Any:

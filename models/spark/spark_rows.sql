@@ -1,0 +1,17 @@
+{{ config(enabled=_is_on('spark'), materialized='table') }}
+
+-- depends_on: {{ ref('base_panel') }}, {{ _recipe_dependencies() }}
+{%- if execute %}
+{%- set panel = _panel() %}
+{#- The profile reads the features as staged, and the export reads each column as saved. #}
+{%- set kept = [] %}
+{%- for name in panel.columns %}
+{%- do kept.append(_saved(name) if name in panel.roles else _quote(name)) %}
+{%- endfor %}
+{%- set applied = _apply_recipes(panel.recipes, ref('base_panel'), keep=kept) %}
+{%- set columns = [panel.date] + kept + _output_columns(applied) + _rounding_columns(applied) %}
+{%- for feature in panel.features %}
+{%- do columns.append(_quote(feature)) %}
+{%- endfor %}
+{{ _with(applied.queries, _select(columns, applied.last)) }}
+{%- endif %}
