@@ -21,6 +21,9 @@ panelscale:
         spark.master: "{{ env_var('PANELSCALE_SPARK_MASTER', 'local[*]') }}"
         spark.driver.memory: "{{ env_var('PANELSCALE_SPARK_MEMORY', '4g') }}"
         spark.executor.memory: "{{ env_var('PANELSCALE_SPARK_MEMORY', '4g') }}"
+        # A long recipe makes a deep plan.
+        spark.driver.extraJavaOptions: -Xss32m
+        spark.executor.extraJavaOptions: -Xss32m
         # Scratch tables: they live for one build, and the next one writes over them.
         spark.sql.warehouse.dir: "{{ env_var('PANELSCALE_SPARK_WAREHOUSE', 'data/spark') }}"
         spark.sql.catalogImplementation: in-memory

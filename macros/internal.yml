@@ -98,6 +98,7 @@ macros:
   - {name: _options, docs: *hidden}
   - {name: _output_columns, docs: *hidden}
   - {name: _output_names, docs: *hidden}
+  - {name: _own_parameters, docs: *hidden}
   - {name: _panel, docs: *hidden}
   - {name: _panel_features, docs: *hidden}
   - {name: _panel_profile, docs: *hidden}
@@ -116,6 +117,7 @@ macros:
   - {name: _promise, docs: *hidden}
   - {name: _quantiles, docs: *hidden}
   - {name: _quote, docs: *hidden}
+  - {name: _quote_all, docs: *hidden}
   - {name: _rank_from_knots, docs: *hidden}
   - {name: _ranked, docs: *hidden}
   - {name: _ratio_of_polynomials, docs: *hidden}
@@ -220,6 +222,7 @@ macros:
   - {name: _within, docs: *hidden}
   - {name: _within_cells, docs: *hidden}
   - {name: _within_industry, docs: *hidden}
+  - {name: _without_em, docs: *hidden}
   - {name: _zone, docs: *hidden}
   - {name: duckdb___absolute, docs: *hidden}
   - {name: duckdb___dialect, docs: *hidden}

@@ -91,9 +91,11 @@ def test_lambda_is_within_1e5_of_scipy(folder):
         lambda n: random.lognormal(20, 2, n) * random.choice([1, -1], n, p=[0.9, 0.1]),
         lambda n: np.append(random.normal(20, 5, n - 1), -1e6),
         lambda n: random.beta(8, 1, n),
+        lambda n: random.standard_t(4, n) * 4 + 3,
+        lambda n: np.append(random.lognormal(25, 1, n - 1), -1e3),
         lambda n: random.poisson(0.3, n) + (np.arange(n) == 0),
     ]
-    samples = [draw(n).astype(float) for n in (5, 40, 400) for _ in range(3) for draw in draws]
+    samples = [draw(n).astype(float) for n in (5, 40, 400) for _ in range(12) for draw in draws]
     panel = make_panel(400, len(samples))
     panel["pe"] = np.concatenate([np.pad(x, (0, 400 - len(x)), constant_values=np.nan) for x in samples])
     panel["pb"] = abs(panel.pe) + 0.01

@@ -12,6 +12,15 @@
 {% endmacro %}
 
 
+{% macro _quote_all(names) %}
+    {% set quoted = [] %}
+    {% for name in names %}
+        {% do quoted.append(panelscale._quote(name)) %}
+    {% endfor %}
+    {{ return(quoted) }}
+{% endmacro %}
+
+
 {# A string literal, or a typed NULL. #}
 {% macro _text(value) %}
     {% if value is none %}

@@ -2,6 +2,7 @@
     {{ return({
         'quote': '"',
         'escapes': [("'", "''")],
+        'reuses_ctes': true,
         'first_index': 1,
         'finite': 'isfinite({0})',
         'error': 'error({0})',

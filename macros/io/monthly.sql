@@ -18,7 +18,7 @@
     {% set panel = panelscale._panel() %}
     {% set types = run_query('describe select * from ' ~ ref('panelscale', 'base_panel')).columns[:2] | map('list') | list %}
     {{ return(local_md5([
-        panelscale._batch_query(), panel.recipes | map(attribute='text') | list, panel.windows,
+        panelscale._batch_query(panelscale._without_em(panel.recipes)), panel.recipes | map(attribute='text') | list, panel.windows,
         types, panel.source.zone, panelscale._var('panel_csv_options'),
     ] | string)) }}
 {% endmacro %}

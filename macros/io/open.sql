@@ -46,7 +46,7 @@
         date=panelscale._find_column(given.date or source.date, side.columns, 'panel_attributes.date') if is_dated else none,
         attributes={}
     ) %}
-    {% for name, kind in side.columns.items() if name not in [side.symbol, side.date] %}
+    {% for name, kind in side.columns.items() if name not in [side.symbol, side.date, '__index_level_0__'] %}
         {% if name | lower in source.columns | map('lower') %}
             {% do panelscale._refuse('The panel and panel_attributes both have the column "' ~ name ~ '". Drop or rename one.') %}
         {% endif %}

@@ -1,6 +1,6 @@
 {# The rows of `relation`, which has the input's columns, typed and joined to the side file.
-   A retyped column keeps its saved value under the name "_saved:<column>". #}
-{% macro _staged_rows(relation, carried=[]) %}
+   With keep_saved, a retyped column keeps its saved value under the name "_saved:<column>". #}
+{% macro _staged_rows(relation, carried, keep_saved) %}
     {% set panel = panelscale._panel() %}
     {% if not execute %}
         {{ return('select * from ' ~ relation) }}
@@ -10,7 +10,8 @@
     {% if panel.side %}
         {% do queries.extend(panelscale._join_attributes(panel)) %}
     {% endif %}
-    {{ return(panelscale._with(queries, 'select * from ' ~ queries[-1][0])) }}
+    {% set columns = ['*'] if keep_saved else panelscale._quote_all(panel.columns) + carried %}
+    {{ return(panelscale._with(queries, panelscale._select(columns, queries[-1][0]))) }}
 {% endmacro %}
 
 

@@ -25,13 +25,15 @@
 
 {# NaN and infinities are missing. A value whose square overflows would spoil a variance, so it is refused.
    Parquet statistics hide NaN from a comparison, so the finite check can't be left out. #}
-{% macro _valid_number(number, name) %}
+{% macro _valid_number(number, name, in_window=false) %}
     {% set dialect = panelscale._dialect() %}
     {% set message = 'concat(' ~ panelscale._text('panelscale: ' ~ name ~ ' holds ') ~ ', ' ~ number
         ~ ", ', and the limit is 1e150. If it marks a missing value, save it as NULL.')" %}
+    {# DuckDB won't order a window by error(), so there a cast that must fail carries the message. #}
+    {% set stop = 'cast(' ~ message ~ ' as double)' if in_window else dialect.error.format(message) %}
     {{ return(
         'case\n    when ' ~ dialect.finite.format(number) ~ ' and abs(' ~ number ~ ') <= 1e150 then ' ~ number
-        ~ '\n    when ' ~ dialect.finite.format(number) ~ ' then ' ~ dialect.error.format(message) ~ '\nend'
+        ~ '\n    when ' ~ dialect.finite.format(number) ~ ' then ' ~ stop ~ '\nend'
     ) }}
 {% endmacro %}
 

@@ -4,10 +4,7 @@
     {% set is_known = panelscale._until_end(panel.date, until) %}
     {% set rows = '(select * from ' ~ ref('panelscale', 'base_panel') ~ ' where ' ~ is_known ~ ') as cut' %}
     {# A macro can't run Python, so where a recipe ends in fill_em, the values that it was given are compared. #}
-    {% set recipes = [] %}
-    {% for recipe in panel.recipes %}
-        {% do recipes.append(dict(recipe, steps=recipe.steps | rejectattr('name', 'eq', 'fill_em') | list)) %}
-    {% endfor %}
+    {% set recipes = panelscale._without_em(panel.recipes) %}
     {% set applied = panelscale._apply_recipes(recipes, rows, parameters=panelscale._refit(panel, rows, until.end)) %}
 
     {# The export used batches and joins; this uses window functions, so it checks that route too. #}

@@ -41,7 +41,7 @@
 -- panelscale's steps for the DuckDB CLI. Each build writes this file again.
 
 create or replace macro panelscale_number(x) as
-{{ panelscale._valid_number('cast(x as double)', 'a column') }};
+{{ panelscale._valid_number('cast(x as double)', 'a column', in_window=true) }};
 {% endset %}
 {% set quote -%}
 create or replace macro panelscale_quote(name, mark := '"') as mark || replace(name, mark, mark || mark) || mark;

@@ -1,7 +1,7 @@
 {# The recipes over one batch of whole dates, and what the next batch and the tests need from it. #}
-{% macro _batch_query() %}
+{% macro _batch_query(recipes) %}
     {% set applied = panelscale._apply_recipes(
-        panelscale._panel().recipes, 'query_table(batch)', keep=['_row'], grouped=true, history='query_table(history)'
+        recipes, 'query_table(batch)', keep=['_row'], grouped=true, history='query_table(history)'
     ) %}
     {% set columns = ['_row'] + panelscale._output_columns(applied) + panelscale._rounding_columns(applied) %}
     {% for column, name in applied.carried.items() %}

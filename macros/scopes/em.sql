@@ -44,3 +44,12 @@
         ~ ' and em.fold = ' ~ (rows ~ '._copy' if context.by_fold and recipe.is_fitted else "''")
     ))) }}
 {% endmacro %}
+
+
+{% macro _without_em(recipes) %}
+    {% set shortened = [] %}
+    {% for recipe in recipes %}
+        {% do shortened.append(dict(recipe, steps=recipe.steps | rejectattr('name', 'eq', 'fill_em') | list)) %}
+    {% endfor %}
+    {{ return(shortened) }}
+{% endmacro %}

@@ -6,37 +6,48 @@
     {% set keys = ["coalesce(fold, '') as " ~ fold, 'group_value as ' ~ group] %}
     {% set by = node.step.placeholders.get('by') %}
     {% set match = '_fold = {0}.' ~ fold ~ (' and cast({1} as string) = {0}.' ~ group if by) %}
-    {% set statistics = panelscale._scope_statistics(node.step) %}
 
-    {% set pivoted, owned = [], {} %}
-    {% for recipe in node.recipes %}
-        {% for feature in recipe.features if feature not in owned %}
-            {% do owned.update({feature: 'recipe = ' ~ panelscale._text(recipe.name) ~ ' and feature = ' ~ panelscale._text(feature)}) %}
-            {% for name in statistics if name != 'r' %}
+    {% set pivoted = [] %}
+    {% for sibling in stage.nodes %}
+        {% set statistics = panelscale._scope_statistics(sibling.step) | reject('eq', 'r') | list %}
+        {% for feature, is_own in panelscale._own_parameters(sibling).items() %}
+            {% for name in statistics %}
                 {% do pivoted.append(
-                    'max(case when ' ~ owned[feature] ~ " and statistic = '" ~ name ~ "' then value end) as " ~ node.names[feature][name]
+                    'max(case when ' ~ is_own ~ " and statistic = '" ~ name ~ "' then value end) as " ~ sibling.names[feature][name]
                 ) %}
             {% endfor %}
         {% endfor %}
     {% endfor %}
     {% set name = stage.label ~ '_parameters' %}
     {% set source = parameters ~ '\nwhere position = ' ~ node.depth %}
-    {% set of_step = " and knot is null and step = '" ~ node.step.name ~ "' and group_value is " ~ ('not null' if by else 'null') %}
-    {% do queries.append((name, panelscale._select(keys + pivoted, source ~ of_step ~ '\ngroup by 1, 2'))) %}
+    {% set of_scope = ' and knot is null and group_value is ' ~ ('not null' if by else 'null') %}
+    {% do queries.append((name, panelscale._select(keys + pivoted, source ~ of_scope ~ '\ngroup by 1, 2'))) %}
     {% set joined = rows ~ '\nleft join ' ~ name ~ ' on ' ~ match.format(name, by) %}
-    {% if 'r' not in statistics %}
+    {% if 'r' not in node.step.statistics %}
         {{ return(joined) }}
     {% endif %}
 
     {% do queries.append((stage.label ~ '_counted', 'select * from ' ~ joined)) %}
-    {% for feature, names in node.names.items() %}
-        {% set knots = source ~ ' and knot is not null and ' ~ owned[feature] %}
+    {% for feature, is_own in panelscale._own_parameters(node).items() %}
+        {% set knots = source ~ ' and knot is not null and ' ~ is_own %}
         {% do queries.append((
             stage.label ~ '_ranked_' ~ loop.index,
-            panelscale._rank_from_knots(queries[-1][0], knots, keys, match.format('knots', by), names)
+            panelscale._rank_from_knots(queries[-1][0], knots, keys, match.format('knots', by), node.names[feature])
         )) %}
     {% endfor %}
     {{ return(queries[-1][0]) }}
+{% endmacro %}
+
+
+{# Feature -> the condition for its rows of the table. Recipes that share the node have equal ones. #}
+{% macro _own_parameters(node) %}
+    {% set conditions = {} %}
+    {% for recipe in node.recipes %}
+        {% for feature in recipe.features if feature not in conditions %}
+            {% do conditions.update({feature: 'recipe = ' ~ panelscale._text(recipe.name) ~ ' and feature = ' ~ panelscale._text(feature)}) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(conditions) }}
 {% endmacro %}
 
 

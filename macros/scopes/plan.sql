@@ -30,7 +30,8 @@
 
 
 {# A node as stages of plain SQL. A stage is {label, node, scope, partition, passes, layers}:
-   each pass is {statistics, derived} over the partition, and each layer is a list of row-level columns.
+   each pass is {statistics, derived} over the partitions where it is `needed`, and each layer is a list
+   of row-level columns.
    `context` gives the key columns, and says whether statistics may be grouped and joined back. #}
 {% macro _stages(node, context) %}
     {% set step = node.step %}
@@ -54,14 +55,18 @@
     {% for template in ([] if step.scope == 'fit' else step.prepare) + [final] %}
         {% set stage = panelscale._scope(step, template.get('by'), context) %}
         {% do stage.update(label=node.label ~ ('' if loop.last else '_part_' ~ loop.index), node=node) %}
-        {% do stage.update(inputs=node.inputs.values() | list, passes=[], layers=[shared_columns] | select | list) %}
+        {% do stage.update(nodes=[node], passes=[], layers=[shared_columns] | select | list) %}
         {% for pass in template.get('passes', []) %}
+            {% set needed = [] %}
+            {% for names in node.names.values() if pass.needed %}
+                {% do needed.append(pass.needed.format(**names)) %}
+            {% endfor %}
             {% set statistics = panelscale._bind(node, stage, pass.statistics) %}
             {% set derived = [] %}
             {% for layer in pass.get('derived', []) %}
                 {% do derived.append(panelscale._bind(node, stage, layer)) %}
             {% endfor %}
-            {% do stage.passes.append({'statistics': statistics, 'derived': derived}) %}
+            {% do stage.passes.append({'needed': needed, 'statistics': statistics, 'derived': derived}) %}
         {% endfor %}
         {% for layer in template.get('layers', []) %}
             {% do stage.layers.append(panelscale._bind(node, stage, layer)) %}

@@ -7,7 +7,7 @@
                 {% do stages[-1].update(label=stages[-1].label ~ '_' ~ stage.label) %}
                 {% do stages[-1].passes[0].statistics.extend(stage.passes[0].statistics) %}
                 {% do stages[-1].layers[0].extend(stage.layers[0]) %}
-                {% do stages[-1].inputs.extend(stage.inputs) %}
+                {% do stages[-1].nodes.append(node) %}
             {% else %}
                 {% do stages.append(stage) %}
             {% endif %}
@@ -31,7 +31,8 @@
 {# Simple sibling steps over the same rows take their statistics in one pass. #}
 {% macro _can_share(first, second) %}
     {% for stage in [first, second] %}
-        {% if stage.form == 'fitted' or stage.node.step.prepare or stage.node.step.across_features
+        {% if stage.form == 'fitted' and 'r' in stage.node.step.statistics
+            or stage.node.step.prepare or stage.node.step.across_features
             or stage.passes | length != 1 or stage.layers | length != 1 %}
             {{ return(false) }}
         {% endif %}
@@ -62,7 +63,11 @@
     {% if stage.form == 'rolling' and context.history %}
         {# A batch's windows reach back into the rows that earlier batches left behind. #}
         {% set columns = [] %}
-        {% for column in ([context.symbol, context.date, '_date_number'] + stage.inputs) | unique(case_sensitive=true) %}
+        {% set needed = [context.symbol, context.date, '_date_number'] %}
+        {% for node in stage.nodes %}
+            {% do needed.extend(node.inputs.values()) %}
+        {% endfor %}
+        {% for column in needed | unique(case_sensitive=true) %}
             {% do columns.append(context.carried[column] ~ ' as ' ~ column) %}
         {% endfor %}
         {% set past = 'select ' ~ columns | join(', ') ~ ' from ' ~ context.history %}
@@ -76,17 +81,19 @@
 
 {% macro _grouped(stage, rows, context, queries) %}
     {% set keys = stage.partition | join(', ') %}
-    {% set earlier = namespace(join='') %}
+    {% set join = '\nleft join {} using (' ~ keys | replace('{', '{{') | replace('}', '}}') ~ ')' %}
     {% for pass in stage.passes %}
         {% set name = stage.label ~ ('_statistics' if loop.last else '_pass_' ~ loop.index) %}
-        {% set aggregated = panelscale._select(stage.partition + pass.statistics, rows ~ earlier.join) ~ '\ngroup by ' ~ keys %}
-        {% if pass.derived or not loop.first %}
-            {% do queries.append((name ~ '_sums', aggregated)) %}
-            {% do panelscale._add_layers(queries, name, pass.derived or [[]], name ~ '_sums' ~ earlier.join) %}
+        {% set earlier = none if loop.first else queries[-1][0] %}
+        {% set source = rows ~ (join.format(earlier) if earlier) ~ ('\nwhere ' ~ pass.needed | join(' or ') if pass.needed) %}
+        {% set aggregated = panelscale._select(stage.partition + pass.statistics, source) ~ '\ngroup by ' ~ keys %}
+        {% if pass.derived or earlier %}
+            {% set sums = name ~ '_sums' %}
+            {% do queries.append((sums, aggregated)) %}
+            {% do panelscale._add_layers(queries, name, pass.derived or [[]], earlier ~ join.format(sums) if earlier else sums) %}
         {% else %}
             {% do queries.append((name, aggregated)) %}
         {% endif %}
-        {% set earlier.join = '\nleft join ' ~ name ~ ' using (' ~ keys ~ ')' %}
     {% endfor %}
-    {{ return(rows ~ earlier.join) }}
+    {{ return(rows ~ join.format(queries[-1][0])) }}
 {% endmacro %}

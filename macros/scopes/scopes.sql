@@ -20,7 +20,7 @@
         'form': 'fitted' if step.scope == 'fit' else 'grouped' if is_grouped else 'window',
         'partition': partition,
         'over': '' if is_grouped else ' over (partition by ' ~ partition | join(', ') ~ ')',
-        'rank': '(rank()' ~ ordered ~ ' + count({x})' ~ ordered ~ ') / 2',
+        'rank': '(rank()' ~ ordered ~ ' + count(*)' ~ ordered ~ ') / 2',
     }) }}
 {% endmacro %}
 

@@ -1,9 +1,10 @@
 {# Stages that leave the maximum-likelihood λ in {guess}.
 
    Up to a constant, minus the log-likelihood is f(λ) = ln var(y) / 2 - λ * mean(s * u), which is convex.
-   Each pass measures f at three nearby points and takes a Newton step, kept inside a bracket. #}
+   Each pass measures f at three nearby points and takes a Newton step. Where that would leave the
+   bracket, or is not closing in, it halves the bracket. Most samples need three passes; the rest skip them. #}
 {% macro _search_lambda(terms, is_signed) %}
-    {% set passes = 10 %}
+    {% set passes = 15 %}
     {# Where all values have one sign, shifting u leaves λ alone and keeps exp() near 1. #}
     {% set centred = {
         'passes': [{'statistics': {
@@ -12,11 +13,15 @@
         'layers': [{'u': '{u} - {shift}'}],
     } %}
     {% set start = {
-        'statistics': {'drift': 'avg({s} * {u}){over}', 'width': 'stddev_pop({s} * {u}){over}'},
+        'statistics': {
+            'drift': 'avg({s} * {u}){over}',
+            'width': 'stddev_pop({s} * {u}){over}',
+            'start': 'case when min({x}){over} >= 0 then 0e0 when max({x}){over} < 0 then 2e0 else 1e0 end',
+        },
         'derived': [{
             'h': 'least(1e-3 / nullif({width}, 0), 0.5e0)',
-            'guess': 'case when {width} > 1e-13 then 0.5e0 else 1e0 end',
-            'low': '-4e0', 'high': '4e0',
+            'guess': 'case when {width} > 1e-13 then {start} else 1e0 end',
+            'low': '-4e0', 'high': '4e0', 'stride': '99e0',
             'is_done': 'coalesce({width} <= 1e-13, true)',
         }],
     } %}
@@ -31,6 +36,7 @@
         {% do statistics.update({name: 'ln(nullif(var_pop(' ~ y ~ '){over}, 0)) / 2'}) %}
     {% endfor %}
     {{ return({
+        'needed': 'not {is_done}',
         'statistics': statistics,
         'derived': [
             {
@@ -43,11 +49,14 @@
                 'high': 'case when {slope} > 0 then {guess} else {high} end',
             },
             {
-                'guess': 'case\n    when {slope} is null then {guess}'
-                    ~ '\n    when {newton} = {guess} or {newton} > {low} and {newton} < {high} then {newton}'
+                'is_done': '{slope} is null or abs({newton} - {guess}) < 2e-4 or {high} - {low} < 1e-5',
+                'next': 'case\n    when {slope} is null then {guess}'
+                    ~ '\n    when abs({newton} - {guess}) < 2e-4 then {newton}'
+                    ~ '\n    when {newton} > {low} and {newton} < {high}'
+                    ~ ' and ({low} = -4 or {high} = 4 or abs({newton} - {guess}) < {stride} / 2) then {newton}'
                     ~ '\n    else ({low} + {high}) / 2\nend',
-                'is_done': '{slope} is null or abs({newton} - {guess}) < 2e-4',
             },
+            {'stride': 'abs({next} - {guess})', 'guess': '{next}'},
         ],
     }) }}
 {% endmacro %}

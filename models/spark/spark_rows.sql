@@ -9,9 +9,6 @@
 {%- do kept.append(_saved(name) if name in panel.roles else _quote(name)) %}
 {%- endfor %}
 {%- set applied = _apply_recipes(panel.recipes, ref('base_panel'), keep=kept) %}
-{%- set columns = [panel.date] + kept + _output_columns(applied) + _rounding_columns(applied) %}
-{%- for feature in panel.features %}
-{%- do columns.append(_quote(feature)) %}
-{%- endfor %}
+{%- set columns = [panel.date] + kept + _quote_all(panel.features) + _output_columns(applied) + _rounding_columns(applied) %}
 {{ _with(applied.queries, _select(columns, applied.last)) }}
 {%- endif %}

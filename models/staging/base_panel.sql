@@ -5,4 +5,4 @@
 {%- set saved = panel.source.relation if execute else 'saved' %}
 {%- set numbered = '(select *, ' ~ _dialect().row_number ~ ' as _row from ' ~ saved ~ ')' %}
 
-{{ _staged_rows(numbered, ['_row']) }}
+{{ _staged_rows(numbered, ['_row'], keep_saved=true) }}
