@@ -6,7 +6,7 @@ panelscale:
       path: panelscale.duckdb
       threads: 1
       config_options:
-        memory_limit: "{{ env_var('PANELSCALE_MEMORY_LIMIT', '80%') }}"
+        memory_limit: "{{ env_var('PANELSCALE_MEMORY_LIMIT', '4GB') }}"
         # The operating system caches the input already.
         enable_external_file_cache: false
       settings:

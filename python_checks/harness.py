@@ -43,7 +43,12 @@ class Folder:
     def arguments(self, command, *extra):
         places = ["--project-dir", self.project, "--profiles-dir", self.project, "--target-path", self.target]
         quiet = ["--log-path", self.path / "logs", "--log-level-file", "none", "--no-use-colors"]
-        return [*command.split(), *map(str, [*places, *quiet, *extra]), "--vars", json.dumps(self.vars, ensure_ascii=False)]
+        return [
+            *command.split(),
+            *map(str, [*places, *quiet, *extra]),
+            "--vars",
+            json.dumps(self.vars, ensure_ascii=False),
+        ]
 
     def dbt(self, command, *extra):
         """Returns whether it succeeded. Leaves `log`, `errors` and each node's `status`."""

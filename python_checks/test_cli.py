@@ -11,12 +11,20 @@ import references as ref
 from harness import BIN, PROJECT, assert_close, make_awkward_panel
 
 PANEL = make_awkward_panel().sample(frac=1, random_state=0, ignore_index=True)
-TAKES_A_GROUP = sorted({step for step, _, _ in (ref.WITH_STATISTICS | ref.RANKS).values()} | {"fill_mean", "fill_median"})
+TAKES_A_GROUP = sorted(
+    {step for step, _, _ in (ref.WITH_STATISTICS | ref.RANKS).values()} | {"fill_mean", "fill_median"}
+)
 PER_ROW = ["log", "log1p", "arctan", "fill_value", "is_missing"]
 
 
 def cli(folder, sql, database=":memory:", check=True):
-    done = subprocess.run([BIN / "duckdb", "-csv", "-nullvalue", "", "-bail", database], input=sql, cwd=folder, capture_output=True, text=True)
+    done = subprocess.run(
+        [BIN / "duckdb", "-csv", "-nullvalue", "", "-bail", database],
+        input=sql,
+        cwd=folder,
+        capture_output=True,
+        text=True,
+    )
     assert not (check and done.returncode), done.stderr
     return pd.read_csv(io.StringIO(done.stdout), skip_blank_lines=False) if check else done.stderr
 
@@ -47,7 +55,9 @@ def test_table_macros_give_the_builds_numbers(built):
 
 
 def test_column_macros_and_their_names(built):
-    table = with_macros(built, "select zscore(pe, trade_date) from read_parquet('panel.parquet') order by file_row_number")
+    table = with_macros(
+        built, "select zscore(pe, trade_date) from read_parquet('panel.parquet') order by file_row_number"
+    )
     assert_close(table.iloc[:, 0], built.output().pe_zscore)
     names = set(built.query("from cli_macros").name)
     assert len(names) > 50 and not names & set(duckdb.sql("from duckdb_functions()").df().function_name)
@@ -58,7 +68,9 @@ def test_a_misspelt_column_is_an_error(built):
 
 
 def test_text_histogram_counts_every_valid_value(built):
-    table = with_macros(built, "from text_histogram('data/processed/ml_dataset_scaled.parquet', 'pe_zscore', bins := 7)")
+    table = with_macros(
+        built, "from text_histogram('data/processed/ml_dataset_scaled.parquet', 'pe_zscore', bins := 7)"
+    )
     assert len(table) == 7 and table["count"].sum() == built.output().pe_zscore.count()
 
 

@@ -20,7 +20,9 @@ def test_every_model_states_its_grain_and_describes_its_columns(site):
     models = [node for node in nodes.values() if node["resource_type"] in ("model", "seed")]
     assert [model["name"] for model in models if not model["description"].startswith("One row")] == []
     optional = [node for versions in site["manifest"]["disabled"].values() for node in versions]
-    assert [n["name"] for n in optional if n["resource_type"] == "model" and not n["description"].startswith("One row")] == []
+    assert [
+        n["name"] for n in optional if n["resource_type"] == "model" and not n["description"].startswith("One row")
+    ] == []
     for name, table in site["catalog"]["nodes"].items():
         described = {column["name"] for column in nodes[name]["columns"].values() if column["description"]}
         assert set(table["columns"]) == described, name
@@ -35,7 +37,9 @@ def test_every_macro_is_documented_or_hidden(site):
         assert macro["docs"]["show"] != is_internal, name
         if not is_internal:
             assert "Example:" in text and (name.startswith("test_") or "Formula:" in text and "spread" in text), name
-            assert macro["arguments"] and all(argument["type"] and argument["description"] for argument in macro["arguments"])
+            assert macro["arguments"] and all(
+                argument["type"] and argument["description"] for argument in macro["arguments"]
+            )
 
 
 def test_lineage_runs_from_the_source_to_the_files(site):
@@ -55,4 +59,6 @@ def test_data_dictionary_and_plots(folder):
     pictures = {file.stem: imread(file) for file in (folder.outputs / "plots").iterdir()}
     assert set(pictures) == {"histograms", "coverage", "drift", "cumulative_ic"}
     assert all(picture.std() > 0.05 for picture in pictures.values())
-    assert set(folder.query("select sum(y) from plot_points where plot = 'histograms' group by position").iloc[:, 0]) == {1500}
+    assert set(
+        folder.query("select sum(y) from plot_points where plot = 'histograms' group by position").iloc[:, 0]
+    ) == {1500}

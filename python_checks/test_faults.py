@@ -46,7 +46,12 @@ def state(folder):
 
 def test_killed_at_random_moments(folder, state):
     moments = random.Random(0)
-    for model, longest in [("panel_dates", 0.5), ("draft_dataset", 0.5), ("draft_dataset", 1), ("published_files", 0.03)]:
+    for model, longest in [
+        ("panel_dates", 0.5),
+        ("draft_dataset", 0.5),
+        ("draft_dataset", 1),
+        ("published_files", 0.03),
+    ]:
         with start(folder) as process:
             read_until(process, f"main.{model}")
             time.sleep(moments.uniform(0, longest))

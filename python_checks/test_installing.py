@@ -66,7 +66,9 @@ def test_as_a_dbt_package(repository, folder):
     expected = [ZSCORES, gauss, PANEL.groupby("symbol").pe.diff() / 2, np.log(PANEL.pb)]
     assert_close(table("columns")[["z", "g", "d", "l"]].T, expected)
     filled = PANEL.groupby("symbol").pb.ffill()
-    assert_close(table("chained")[["pb", "pb_scaled"]].T, [PANEL.pb, filled - filled.groupby(by_industry).transform("mean")])
+    assert_close(
+        table("chained")[["pb", "pb_scaled"]].T, [PANEL.pb, filled - filled.groupby(by_industry).transform("mean")]
+    )
 
     dbt("build", panel_relation="{{ ref('factors') }}", panel_recipes={"zscore": ["zscore"], "em": ["fill_em"]})
     output = folder.output()

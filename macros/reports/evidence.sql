@@ -49,7 +49,8 @@ group by trade_date, scaled_feature
 {# Both legs are cut on the average rank, so a tie is in or out as a whole. #}
 {% macro _daily_spread(cells, top_n=none) -%}
 {%- set scope = panelscale._scope({'scope': 'date', 'placeholders': {}, 'statistics': {}}, none, {'section': ['trade_date', 'scaled_feature']}) %}
-{%- set r, n = scope.rank.format(x='value', partition=scope.partition | join(', ')), 'count(*)' ~ scope.over -%}
+{%- set n = 'count(*)' ~ scope.over %}
+{%- set r = scope.rank.format(x='value', n=n, partition=scope.partition | join(', ')) -%}
 select
     *,
     top_return - bottom_return as spread,

@@ -35,10 +35,12 @@
    `context` gives the key columns, and says whether statistics may be grouped and joined back. #}
 {% macro _stages(node, context) %}
     {% set step = node.step %}
-    {% set statistics = panelscale._scope_statistics(step) %}
+    {% set statistics = dict(panelscale._scope_statistics(step)) %}
+    {# A rank belongs to a row, not to a group, so it stays a window function. #}
+    {% set ranks = [{'r': statistics.pop('r')}] if 'r' in statistics and step.scope == 'date' else [] %}
     {% set final = {
         'passes': [{'statistics': {}.fromkeys(statistics, 'fitted') if step.scope == 'fit' else statistics}] if statistics else [],
-        'layers': step.terms + [{'result': panelscale._scope_formula(step, context)}],
+        'layers': ranks + step.terms + [{'result': panelscale._scope_formula(step, context)}],
     } %}
     {% set shared = dict(step.placeholders, where=panelscale._text(step.where), filled=panelscale._quote(node.label ~ '.filled')) %}
     {% set shared_columns = [] %}

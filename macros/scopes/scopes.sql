@@ -14,13 +14,13 @@
 
     {% set groups = [step.placeholders.get('by'), by and step.placeholders[by]] | select | reject('in', context.section) | list %}
     {% set partition = (['_fold'] if step.scope == 'fit' else context.section) + groups %}
-    {% set ordered = ' over (partition by {partition} order by {x} nulls last)' %}
-    {% set is_grouped = context.grouped and '{rank}' not in step.statistics.values() %}
+    {# The average rank is midway between a tie's first place and its last. #}
+    {% set ordered = ' over (partition by {partition}, {x} is null order by {x})' %}
     {{ return({
-        'form': 'fitted' if step.scope == 'fit' else 'grouped' if is_grouped else 'window',
+        'form': 'fitted' if step.scope == 'fit' else 'grouped' if context.grouped else 'window',
         'partition': partition,
-        'over': '' if is_grouped else ' over (partition by ' ~ partition | join(', ') ~ ')',
-        'rank': '(rank()' ~ ordered ~ ' + count(*)' ~ ordered ~ ') / 2',
+        'over': '' if context.grouped else ' over (partition by ' ~ partition | join(', ') ~ ')',
+        'rank': '(rank()' ~ ordered ~ ' + round(cume_dist()' ~ ordered ~ ' * {n})) / 2',
     }) }}
 {% endmacro %}
 

@@ -2,7 +2,7 @@
 {% macro _ranked(summary, formula, terms=[]) %}
     {{ return({
         'summary': summary,
-        'statistics': {'r': '{rank}', 'n': 'count({x}){over}'},
+        'statistics': {'n': 'count({x}){over}', 'r': '{rank}'},
         'ignores_units': true,
         'terms': terms,
         'formula': formula,

@@ -13,6 +13,7 @@
     'saved': _saved_columns(),
     'scaled': panel.scaled | map(attribute='name') | list,
     'history': _history_plan(ref('base_panel')),
+    'is_slow_to_plan': panel.steps | selectattr('statistics.lambda') | list != [],
     'is_file': not _is_set('panel_relation'),
     'is_joined': panel.side is not none,
     'files': panel.source.files,

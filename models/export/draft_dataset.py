@@ -59,6 +59,8 @@ def is_by_date(dates: list[Date], plan: Plan) -> bool:
 def batch_sizes(dates: list[Date], plan: Plan) -> list[int]:
     """Row counts of batches that hold whole dates."""
     target = VALUES_PER_BATCH // (len(plan["saved"]) + len(plan["scaled"]))
+    if plan["is_slow_to_plan"]:
+        target *= 2
     # Every batch reads the carried rows again, so it should be well above them.
     target = max(target, 3 * plan["history"]["reach"] * max((date.rows for date in dates), default=0))
     sizes = [0]
@@ -84,7 +86,11 @@ def read(session: Session, query: str, sizes: Iterable[int]) -> Iterator[pa.Tabl
 
 
 def in_order(table: pa.Table, *keys: str) -> pa.Table:
-    order = pc.sort_indices(table, [(key, "ascending") for key in keys]).to_numpy()
+    # NumPy sorts one column of integers several times as fast.
+    by_row = keys == ("_row",)
+    order = np.asarray(
+        np.argsort(table["_row"]) if by_row else pc.sort_indices(table, [(k, "ascending") for k in keys])
+    )
     return table if (order[:-1] < order[1:]).all() else table.take(order)
 
 
@@ -122,7 +128,9 @@ def scale(session: Session, plan: Plan, batches: Iterable[pa.Table], total: int)
     cores = session.sql("select current_setting('threads')").fetchall()[0][0]
     workers = 1 if looks_back else min(cores, MOST_WORKERS)
     # DuckDB can't tell how long an Arrow table is, and would hash the rows, not their statistics.
-    as_written = settings(session, threads=cores // workers, disabled_optimizers="join_order,build_side_probe_side")
+    # Pulling projections up gains nothing here, and takes seconds on a long recipe.
+    skipped = "join_order,build_side_probe_side,projection_pullup"
+    as_written = settings(session, threads=cores // workers, disabled_optimizers=skipped)
     done, reported = 0, time.monotonic()
     with as_written, ThreadPoolExecutor(workers) as pool:
         pending: deque[Future[Scaled]] = deque()

@@ -56,7 +56,9 @@ def model(dbt: Any, session: duckdb.DuckDBPyConnection) -> pa.Table:
     points = dbt.ref("plot_points")
     ordered = points.order("plot, feature, position, series, x, trade_date")
     plots: dict[tuple[str, str], Page] = {}
-    for folder, plot, feature, series, x, date, y in ordered.select("folder, plot, feature, series, x, trade_date, y").fetchall():
+    for folder, plot, feature, series, x, date, y in ordered.select(
+        "folder, plot, feature, series, x, trade_date, y"
+    ).fetchall():
         xs, ys = plots.setdefault((folder, plot), {}).setdefault(feature, {}).setdefault(series, ([], []))
         xs.append(date or x)
         ys.append(y)

@@ -91,7 +91,9 @@ def shapes(repeats: int, only: list[str]) -> None:
         "wide: 3,000 × 250 × 300 features": lambda: build(panel(FOLDER, 3000, 250, 300)),
         "minute bars: 300 × 10,000": lambda: build(panel(FOLDER, 300, 10_000, frequency="min")),
         "sorted by symbol": lambda: build(rewritten(base, "by-symbol.parquet", "from source order by 1, 2")),
-        "one file a day": lambda: build(rewritten(base, "daily", "select * replace (trade_date::date as trade_date) from source", daily)),
+        "one file a day": lambda: build(
+            rewritten(base, "daily", "select * replace (trade_date::date as trade_date) from source", daily)
+        ),
         "CSV": lambda: build(rewritten(base, "text.csv", options="format csv")),
         "fitted robust and Gauss rank": fit,
         "the same from saved parameters": lambda: build(base, recipes=fitted, parameters=str(saved)),
@@ -110,7 +112,9 @@ def shapes(repeats: int, only: list[str]) -> None:
 def update(repeats: int, only: list[str]) -> None:
     heading("monthly layout", "full build", "one more day", "share")
     whole = panel(FOLDER)
-    before = rewritten(whole, "but-a-day.parquet", "from source where trade_date < (select max(trade_date) from source)")
+    before = rewritten(
+        whole, "but-a-day.parquet", "from source where trade_date < (select max(trade_date) from source)"
+    )
     source, full, added = FOLDER / "growing.parquet", [], []
     for _ in range(repeats):
         shutil.rmtree(OUTPUTS, ignore_errors=True)
