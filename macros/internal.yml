@@ -84,6 +84,7 @@ macros:
   - {name: _log1p, docs: *hidden}
   - {name: _long_format, docs: *hidden}
   - {name: _mad_statistics, docs: *hidden}
+  - {name: _market_cap, docs: *hidden}
   - {name: _matching_symbol, docs: *hidden}
   - {name: _named_column, docs: *hidden}
   - {name: _newey_west, docs: *hidden}

@@ -129,3 +129,9 @@ def test_csv_whose_surprises_come_late(folder):
     last = folder.build(path="panel.csv", csv_options={}).iloc[-1]
     assert (last.symbol, last.industry) == ("000001", 'a "b", c')
     assert np.isnan(last.pe_zscore) and abs(last.pb_zscore) == pytest.approx(1)
+
+
+def test_csv_with_a_title_as_wide_as_its_table(folder):
+    (folder.path / "panel.csv").write_text("Factor export,,,,,\n,,,,,\n" + CSV)
+    assert "{skip: 2}" in folder.refusal(path="panel.csv")
+    assert_close(folder.build(path="panel.csv", csv_options={"skip": 2}).pe_zscore, zscores(PANEL.pe))

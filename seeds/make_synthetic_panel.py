@@ -21,7 +21,7 @@ def make_panel(seed: int = 7) -> pd.DataFrame:
     industry = random.integers(len(INDUSTRIES), size=SYMBOLS)
     quality, price, size = persistent(), persistent(), persistent()
     # The planted signal: cheap, profitable stocks earn a little more.
-    returns = 0.0005 * (quality - price).shift().fillna(0) + 0.014 * random.standard_t(4, shape)
+    returns = 0.0002 * (quality - price).shift().fillna(0) + 0.014 * random.standard_t(4, shape)
     amount = np.exp(0.5 * random.normal(size=shape))
     loses_money = quality < -1.6
 

@@ -66,6 +66,8 @@
         'relation': relation,
         'columns': panelscale._column_kinds(relation),
         'has_unpadded_symbols': sniffed == ['BIGINT'],
+        'header_hint': ' If those are not the header, look for a line with another number of fields,'
+            ~ ' or skip the lines above it with panel_csv_options: {skip: 2}.',
         'decimal_separator': options.get('decimal_separator'),
         'thousands': options.get('thousands'),
         'dateformat': panelscale._var('panel_csv_options').get('dateformat'),

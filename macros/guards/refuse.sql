@@ -28,7 +28,7 @@
 
 
 {# The input's own spelling of a column that the user named in any letter case. #}
-{% macro _find_column(name, columns, wanted_by) %}
+{% macro _find_column(name, columns, wanted_by, hint='') %}
     {% if name in columns %}
         {{ return(name) }}
     {% endif %}
@@ -39,6 +39,6 @@
     {% do panelscale._refuse(
         wanted_by ~ ' names the column "' ~ name ~ '", which the input does not have.'
         ~ panelscale._did_you_mean(name, names)
-        ~ ' Its columns: ' ~ names[:40] | join(', ') ~ (', ...' if names[40:] else '.')
+        ~ ' Its columns: ' ~ names[:40] | join(', ') ~ (', ...' if names[40:] else '.') ~ hint
     ) %}
 {% endmacro %}

@@ -15,7 +15,7 @@
         {% do panelscale._refuse('The column name "' ~ column ~ '" is reserved. Rename it in the input.') %}
     {% endfor %}
     {% do source.update(
-        symbol=panelscale._find_column(symbol, source.columns, 'panel_symbol'),
+        symbol=panelscale._find_column(symbol, source.columns, 'panel_symbol', source.get('header_hint', '')),
         date=panelscale._find_column(panelscale._var('panel_date') | string, source.columns, 'panel_date')
     ) %}
     {{ return(dict(source, zone=panelscale._zone(source))) }}

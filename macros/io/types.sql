@@ -33,7 +33,7 @@
     {% set stop = 'cast(' ~ message ~ ' as double)' if in_window else dialect.error.format(message) %}
     {{ return(
         'case\n    when ' ~ dialect.finite.format(number) ~ ' and abs(' ~ number ~ ') <= 1e150 then ' ~ number
-        ~ '\n    when ' ~ dialect.finite.format(number) ~ ' then ' ~ stop ~ '\nend'
+        ~ '\n    when ' ~ dialect.finite.format(number) ~ '\n        then ' ~ stop ~ '\nend'
     ) }}
 {% endmacro %}
 

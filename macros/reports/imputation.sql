@@ -29,8 +29,8 @@
             'case when not ' ~ is_hidden ~ ' then ' ~ x ~ ' end as ' ~ panelscale._quote(feature),
         ]) %}
     {% endfor %}
-    {% set cap = panelscale._in_universe(panelscale._quote(panel.market_cap), panel.universe) if panel.market_cap %}
-    {% set decile = panelscale._inline(panelscale._parse_step('bucket', 'deciles'), cap, {'section': [panel.date]}) if cap else 'null' %}
+    {% set cap = panelscale._in_universe(panelscale._market_cap(panel), panel.universe) %}
+    {% set decile = panelscale._inline(panelscale._parse_step('bucket', 'deciles'), cap, {'section': [panel.date]}) %}
     {% do columns.append('cast(' ~ decile ~ ' as int) as _cap_decile') %}
     {{ return('(' ~ panelscale._select(columns, ref('panelscale', 'base_panel')) ~ ') as with_hidden') }}
 {% endmacro %}

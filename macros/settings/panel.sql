@@ -83,3 +83,9 @@
 {% macro _in_universe(column, universe) %}
     {{ return('case when ' ~ universe ~ ' then ' ~ column ~ ' end' if universe else column) }}
 {% endmacro %}
+
+
+{# The column that reports weigh and group by, or NULL if the panel has none. #}
+{% macro _market_cap(panel, prefix='') %}
+    {{ return(prefix ~ panelscale._quote(panel.market_cap) if panel.market_cap else 'cast(null as double)') }}
+{% endmacro %}

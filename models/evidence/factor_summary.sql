@@ -22,7 +22,7 @@ labelled as (
 
 select
     names.scaled_feature,
-    summary.* exclude (scaled_feature, row_count),
+    summary.* exclude (scaled_feature, row_count),  -- noqa: RF02
     names.feature,
     names.recipe,
     coalesce(summary.row_count, 0) / nullif(labelled.row_count, 0) as coverage

@@ -36,7 +36,7 @@ select
     names.recipe,
     names.forecaster,
     names.fit,
-    summary.* exclude (scaled_feature)
+    summary.* exclude (scaled_feature)  -- noqa: RF02
 from names
 inner join summary on names.scaled_feature = summary.scaled_feature
 order by summary.rank_ic desc

@@ -1,7 +1,7 @@
 {{ config(enabled=_is_requested('forecast_comparison'), materialized='table') }}
 
 {%- set panel = _panel() %}
-{%- set cap = 'panel.' ~ _quote(panel.market_cap) if panel.market_cap else 'cast(null as double)' %}
+{%- set cap = _market_cap(panel, 'panel.') %}
 {%- set micro, small = _quantiles([0.2, 0.5]) %}
 {%- set by_date = ' over (partition by panel.' ~ panel.date ~ ')' %}
 

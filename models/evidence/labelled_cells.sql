@@ -4,7 +4,7 @@
 {%- set kept = {
     'trade_date': panel.date,
     'label': _quote(panel.label),
-    'market_cap': _quote(panel.market_cap) if panel.market_cap else 'cast(null as double)',
+    'market_cap': _market_cap(panel),
 } %}
 
 {{ _long_format(ref('scaled_panel') ~ ' where ' ~ kept.label ~ ' is not null', _raw_and_scaled(), kept) }}

@@ -58,9 +58,11 @@ def is_by_date(dates: list[Date], plan: Plan) -> bool:
 
 def batch_sizes(dates: list[Date], plan: Plan) -> list[int]:
     """Row counts of batches that hold whole dates."""
-    target = VALUES_PER_BATCH // (len(plan["saved"]) + len(plan["scaled"]))
-    if plan["is_slow_to_plan"]:
-        target *= 2
+    width = len(plan["saved"]) + len(plan["scaled"])
+    # Every batch is planned afresh. Many columns or a long search make that slow, so they get larger batches.
+    target = max(
+        VALUES_PER_BATCH // width * (2 if plan["is_slow_to_plan"] else 1), min(40_000, 8 * VALUES_PER_BATCH // width)
+    )
     # Every batch reads the carried rows again, so it should be well above them.
     target = max(target, 3 * plan["history"]["reach"] * max((date.rows for date in dates), default=0))
     sizes = [0]

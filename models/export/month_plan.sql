@@ -22,7 +22,7 @@ symbol_months as (
         date_trunc('month', {{ panel.date }}) as month,
         sum(count(*)) over (partition by symbol order by month) - count(*) as earlier_rows
     from {{ ref('base_panel') }}
-    group by 1, 2
+    group by all
 ),
 
 -- The earliest month that a window of any symbol reaches from each month. A suspension lengthens it.
@@ -82,7 +82,7 @@ months as (
 ),
 
 published as (
-    select replace(file, '\', '/') as file from glob({{ _text(folder ~ '*/*') }})
+    select replace(file, '\', '/') as file_name from glob({{ _text(folder ~ '*/*') }})
 )
 
 -- The profile is published last and removed first, so with it the month is whole and current.

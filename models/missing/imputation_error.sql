@@ -29,7 +29,18 @@ select
     count(*) as hidden_count,
     sqrt(avg(value * value)) as rmse
 from errors
-group by grouping sets ((feature, recipe), (feature, recipe, cap_decile))
-having grouping(cap_decile) = 1 or cap_decile is not null
+where cap_decile is not null
+group by feature, recipe, cap_decile
+
+union all
+
+select
+    feature,
+    recipe as method,
+    null as cap_decile,
+    count(*) as hidden_count,
+    sqrt(avg(value * value)) as rmse
+from errors
+group by feature, recipe
 order by feature asc, cap_decile asc nulls first, rmse asc
 {%- endif %}

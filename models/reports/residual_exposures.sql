@@ -1,11 +1,10 @@
 {{ config(enabled=_is_on()) }}
 
 {%- set panel = _panel() %}
-{%- set log_cap = _step__log({}).formula.format(x=_quote(panel.market_cap)) if panel.market_cap else 'cast(null as double)' %}
 {%- set kept = {
     'trade_date': panel.date,
     'industry': _quote(panel.industry) if panel.industry else _text(none),
-    'log_cap': log_cap,
+    'log_cap': _step__log({}).formula.format(x=_market_cap(panel)),
 } %}
 
 with

@@ -23,13 +23,13 @@ cells as (
 training as (
     select
         coalesce(fold, '') as fold,
-        feature,
         {%- for name in _drift_reference().statistics %}
-        max(case when statistic = '{{ name }}' then value end) as {{ name }}{{ ',' if not loop.last }}
+        max(case when statistic = '{{ name }}' then value end) as {{ name }},
         {%- endfor %}
+        feature
     from {{ ref('scaler_parameters') }}
     where step = 'drift'
-    group by 1, 2
+    group by fold, feature
 ),
 
 months as (
@@ -47,7 +47,7 @@ months as (
         avg(cast(cells.value < training.min or cells.value > training.max as int)) as share_outside
     from cells
     inner join training on cells.fold = training.fold and cells.feature = training.feature
-    group by 1, 2, 3
+    group by all
 )
 
 select

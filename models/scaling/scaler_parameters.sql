@@ -6,8 +6,10 @@
 
 -- depends_on: {{ ref('panel_dates') }}
 {%- set is_saved = execute and _is_set('panel_parameters') %}
-select
-    {%- for name, type in _parameters_format().columns.items() %}
-    cast({{ name if is_saved else 'null' }} as {{ type }}) as {{ name }}{{ ',' if not loop.last }}
-    {%- endfor %}
-{{ 'from ' ~ _saved_parameters().relation if is_saved else 'limit 0' }}
+{%- set columns = [] %}
+{%- for name, type in _parameters_format().columns.items() %}
+{%- do columns.append('cast(' ~ (name if is_saved else 'null') ~ ' as ' ~ type ~ ') as ' ~ name) %}
+{%- endfor %}
+
+{#- Without a file the table starts empty, and the hook fills it. #}
+{{ _select(columns, _saved_parameters().relation if is_saved else ref('panel_dates') ~ '\nwhere false') }}

@@ -2,7 +2,5 @@
 
 -- depends_on: {{ ref('panel_dates') }}
 select
-    {%- for column in _panel().columns %}
-    {{ _quote(column) }}{{ ',' if not loop.last }}
-    {%- endfor %}
+    {{ _quote_all(_panel().columns) | join(',\n    ') }}
 from {{ ref('base_panel') }}

@@ -9,7 +9,8 @@ from typing import Any
 
 import duckdb
 import numpy as np
-from measure import BIN, FOLDER, OUTPUTS, PROJECT, build, heading, median, row, run
+import pyarrow.parquet as pq
+from measure import BIN, FOLDER, OUTPUTS, PROJECT, Cost, build, heading, median, row, run
 from panels import panel, rewritten
 
 NEUTRALIZE = {"neutralize": {"industry": "industry", "log": ["market_cap"]}}
@@ -39,15 +40,15 @@ STEPS: dict[str, list[Any]] = {name: [name] for name in PLAIN_STEPS.split()} | {
 
 def check_equal(theirs: Path, tolerance: float) -> None:
     ours = OUTPUTS / "ml_dataset_scaled.parquet"
-    names = duckdb.sql(f"from '{ours}'").columns
-    assert names == duckdb.sql(f"from '{theirs}'").columns
+    names = pq.read_schema(ours).names
+    assert names == pq.read_schema(theirs).names
     differs = ["a.symbol is distinct from b.symbol", "a.trade_date is distinct from b.trade_date"] + [
         f"(a.{name} is null) <> (b.{name} is null) or abs(a.{name} - b.{name}) > {tolerance} * (1 + abs(b.{name}))"
         for name in names
         if name.startswith("f")
     ]
     query = f"select count(*) from '{ours}' a positional join '{theirs}' b where {' or '.join(differs)}"
-    assert duckdb.sql(query).fetchall() == [(0,)], f"{theirs} differs from ours"
+    assert duckdb.execute(query).fetchall() == [(0,)], f"{theirs} differs from ours"
 
 
 def peers(repeats: int, only: list[str]) -> None:
@@ -115,7 +116,7 @@ def update(repeats: int, only: list[str]) -> None:
     before = rewritten(
         whole, "but-a-day.parquet", "from source where trade_date < (select max(trade_date) from source)"
     )
-    source, full, added = FOLDER / "growing.parquet", [], []
+    source, full, added = FOLDER / "growing.parquet", list[Cost](), list[Cost]()
     for _ in range(repeats):
         shutil.rmtree(OUTPUTS, ignore_errors=True)
         for costs, path in [(full, before), (added, whole)]:
