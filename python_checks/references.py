@@ -59,6 +59,9 @@ def yeo_johnson_llf(power, sample):
 def best_lambda(likelihood, sample):
     if not np.ptp(sample):
         return 1.0
+    if len(sample) == 2 and sample.min() > 0:
+        # Two values have a likelihood that is symmetric about 0, and too flat for SciPy to find its top.
+        return 0.0
     # The bounded search never tries the bounds themselves.
     found = optimize.minimize_scalar(lambda λ: -likelihood(λ, sample), bounds=(-3, 3), options={"xatol": 1e-9})
     return max([found.x, -3.0, 3.0], key=lambda λ: likelihood(λ, sample))

@@ -39,6 +39,7 @@ def scale(runner):
         return scaled.set_index("_row")[[f"pb_{name}" for name in RECIPES]]
 
     with folder.connect() as database:
+        database.execute("set disabled_optimizers = 'join_order,projection_pullup'")  # as the build does
         run.full = run(PANEL)
         yield run
 

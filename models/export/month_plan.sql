@@ -16,13 +16,20 @@ dates as (
 
 {%- if reach.rows %}
 
-symbol_months as (
+panel_rows as (
     select
         {{ panel.symbol }} as symbol,
-        date_trunc('month', {{ panel.date }}) as month,
-        sum(count(*)) over (partition by symbol order by month) - count(*) as earlier_rows
+        date_trunc('month', {{ panel.date }}) as month
     from {{ ref('base_panel') }}
-    group by all
+),
+
+symbol_months as (
+    select
+        symbol,
+        month,
+        sum(count(*)) over (partition by symbol order by month) - count(*) as earlier_rows
+    from panel_rows
+    group by symbol, month
 ),
 
 -- The earliest month that a window of any symbol reaches from each month. A suspension lengthens it.
