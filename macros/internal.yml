@@ -65,6 +65,7 @@ macros:
   - {name: _history_plan, docs: *hidden}
   - {name: _if_valid, docs: *hidden}
   - {name: _in_universe, docs: *hidden}
+  - {name: _indent, docs: *hidden}
   - {name: _inline, docs: *hidden}
   - {name: _inverse_power, docs: *hidden}
   - {name: _is_blank, docs: *hidden}

@@ -65,6 +65,7 @@ def test_feature_types_names_and_paths(folder):
         "Price/Earnings": pa.array((PANEL.pe * 100).astype(int)),
         "order": pa.array([Decimal(f"{value:.2f}") for value in PANEL.pe], pa.decimal128(9, 2)),
         'it\'s "quoted" {x}': pa.array(text),
+        "PE(TTM)\n[latest]": pa.array(PANEL.pe),
         "=1+1": pa.array(with_nan, from_pandas=False),
         "count": pa.nulls(len(PANEL)),
     }

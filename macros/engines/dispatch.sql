@@ -8,7 +8,7 @@
 
 {% macro _quote(name) %}
     {% set mark = panelscale._dialect().quote %}
-    {{ return(mark ~ name | replace(mark, mark * 2) ~ mark) }}
+    {{ return(('/* multi-line */' if '\n' in name | string) ~ mark ~ name | replace(mark, mark * 2) ~ mark) }}
 {% endmacro %}
 
 
@@ -30,7 +30,7 @@
     {% for character, escape in panelscale._dialect().escapes %}
         {% set escaped.text = escaped.text | replace(character, escape) %}
     {% endfor %}
-    {{ return("'" ~ escaped.text ~ "'") }}
+    {{ return(('/* multi-line */' if '\n' in escaped.text) ~ "'" ~ escaped.text ~ "'") }}
 {% endmacro %}
 
 
@@ -97,11 +97,11 @@
     {% for name, sql in fields.items() %}
         {% do parts.append(dialect.field.format(name, sql)) %}
     {% endfor %}
-    {{ return(dialect.struct.format('\n    ' ~ parts | join(',\n') | indent(4) ~ '\n')) }}
+    {{ return(dialect.struct.format('\n    ' ~ panelscale._indent(parts | join(',\n')) ~ '\n')) }}
 {% endmacro %}
 
 
 {# In a select list: one row for each of `items`. #}
 {% macro _unnest(items) %}
-    {{ return(panelscale._dialect().unnest.format('\n    ' ~ items | join(',\n') | indent(4) ~ '\n')) }}
+    {{ return(panelscale._dialect().unnest.format('\n    ' ~ panelscale._indent(items | join(',\n')) ~ '\n')) }}
 {% endmacro %}

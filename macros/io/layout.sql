@@ -1,7 +1,7 @@
 {# Analysts read the compiled SQL, so all generated queries are laid out here. #}
 
 {% macro _select(columns, source) %}
-    {{ return('select\n    ' ~ columns | join(',\n') | indent(4) ~ '\nfrom ' ~ source) }}
+    {{ return('select\n    ' ~ panelscale._indent(columns | join(',\n')) ~ '\nfrom ' ~ source) }}
 {% endmacro %}
 
 
@@ -9,7 +9,7 @@
 {% macro _with(queries, final) %}
     {% set parts = [] %}
     {% for name, query in queries %}
-        {% do parts.append(name ~ ' as (\n    ' ~ query | indent(4) ~ '\n)') %}
+        {% do parts.append(name ~ ' as (\n    ' ~ panelscale._indent(query) ~ '\n)') %}
     {% endfor %}
     {{ return('with\n\n' ~ parts | join(',\n\n') ~ '\n\n' ~ final) }}
 {% endmacro %}
@@ -22,4 +22,10 @@
         {% do lines.append('(' ~ row.values() | join(', ') ~ ')') %}
     {% endfor %}
     {{ return('select * from (\n    values\n    ' ~ lines | join(',\n    ') ~ '\n) as listed (' ~ (rows[0] if rows) | join(', ') ~ ')') }}
+{% endmacro %}
+
+
+{# A spreadsheet's header may hold a line break. Indenting would change that name, so it carries a mark. #}
+{% macro _indent(sql, width=4) %}
+    {{ return(sql if '/* multi-line */' in sql else sql.replace('\n', '\n' ~ ' ' * width).replace('\n' ~ ' ' * width ~ '\n', '\n\n')) }}
 {% endmacro %}

@@ -4,7 +4,7 @@
 with
 
 lines as (
-    {{ lines | join('\nunion all\n') | indent(4) }}
+    {{ panelscale._indent(lines | join('\nunion all\n')) }}
 ),
 
 terms as (

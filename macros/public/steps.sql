@@ -6,7 +6,7 @@
         {% do panelscale._refuse(step.where ~ ' needs the date column' ~ (', and symbol= too.' if step.scope == 'window' else '.')) %}
     {% endif %}
     {% do step.placeholders.update(by=by) %}
-    {% set x = panelscale._valid_number('cast(' ~ column ~ ' as double)', column, in_window=true) | replace('\n        ', ' ') | replace('\n    ', ' ') | replace('\n', ' ') %}
+    {% set x = panelscale._valid_number('cast(' ~ column ~ ' as double)', column, in_window=true) %}
     {{ return('(' ~ panelscale._inline(step, x, {'section': [date], 'series': [symbol], 'date': date}) ~ ')') }}
 {% endmacro %}
 

@@ -38,7 +38,7 @@
             dialect.field.format('position', loop.index) ~ ', ' ~ dialect.field.format('value', column.sql)
         )) %}
     {% endfor %}
-    {{ return(panelscale._with(
+    {{ return(panelscale._indent(panelscale._with(
         [
             ('unpivoted', panelscale._select(kept + [panelscale._unnest(cells) ~ ' as cell'], rows)),
             ('names', panelscale._column_names(columns)),
@@ -47,5 +47,5 @@
             keep | list + ['names.*', 'cell.value'],
             'unpivoted\ninner join names on cell.position = names.position' ~ ('' if keep_missing else '\nwhere cell.value is not null')
         )
-    ) | indent(4)) }}
+    ))) }}
 {% endmacro %}

@@ -64,7 +64,7 @@
     else _rank + (_next_rank - _rank) * ({x} - _knot) / (_next_knot - _knot)
 end as {r}{% endset %}
     {% set join = panelscale._dialect().asof_join.format(
-        table='(\n    ' ~ segments | indent(4) ~ '\n) as knots', keys=match, value=names.x, start='_knot', end='_next_knot'
+        table='(\n    ' ~ panelscale._indent(segments) ~ '\n) as knots', keys=match, value=names.x, start='_knot', end='_next_knot'
     ) %}
     {{ return(panelscale._select([rows ~ '.*', rank.format(**names)], rows ~ '\n' ~ join)) }}
 {% endmacro %}

@@ -92,5 +92,5 @@
             panelscale._inline(step, x, {'section': [panel.date]}) ~ ' as ' ~ panelscale._quote(feature ~ '_' ~ name)
         ) %}
     {% endfor %}
-    {{ return(columns | join(',\n') | indent(4)) }}
+    {{ return(panelscale._indent(columns | join(',\n'))) }}
 {% endmacro %}

@@ -12,7 +12,7 @@ summary as (
 ),
 
 names as (
-    {{ _column_names(_raw_and_scaled()) | indent(4) }}
+    {{ _indent(_column_names(_raw_and_scaled())) }}
 ),
 
 labelled as (

@@ -11,7 +11,7 @@ bins as (
 ),
 
 names as (
-    {{ _column_names(_raw_and_scaled()) | indent(4) }}
+    {{ _indent(_column_names(_raw_and_scaled())) }}
 ),
 
 points as (

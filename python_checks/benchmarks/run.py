@@ -134,6 +134,19 @@ def memory(repeats: int, only: list[str]) -> None:
     shutil.rmtree(OUTPUTS)
 
 
+def spark(repeats: int, only: list[str]) -> None:
+    """Needs `make test-spark` to have installed Spark. The memory of its Java process is not seen."""
+    heading("engine", "default build")
+    shutil.rmtree(OUTPUTS, ignore_errors=True)
+    theirs = build(panel(FOLDER), target="spark", output_dir="spark")
+    row("Spark, local[*]", f"{theirs.seconds:.0f} s")
+    row("DuckDB", f"{build(panel(FOLDER)).seconds:.0f} s")
+    moments = "select count(*), sum(abs(columns('^f.*_'))) from '{}'"
+    files = [FOLDER / "spark/ml_dataset_scaled.parquet/*.parquet", OUTPUTS / "ml_dataset_scaled.parquet"]
+    np.testing.assert_allclose(*(duckdb.execute(moments.format(file)).fetchall() for file in files), rtol=1e-9)
+    shutil.rmtree(FOLDER / "spark")
+
+
 def em(repeats: int, only: list[str]) -> None:
     sys.path += [str(PROJECT / "models" / "missing"), str(PROJECT / "python_checks")]
     from em_filled import fill
@@ -157,12 +170,12 @@ def em(repeats: int, only: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in [peers, steps, shapes, em, update, memory]}
+    sections = {section.__name__: section for section in [peers, steps, shapes, em, update, memory, spark]}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("section", nargs="?", choices=list(sections), help="all of them, if left out")
+    parser.add_argument("section", nargs="?", choices=list(sections), help="all but spark, if left out")
     parser.add_argument("only", nargs="*", help="just these rows")
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
     FOLDER.mkdir(parents=True, exist_ok=True)
-    for name in [arguments.section] if arguments.section else sections:
+    for name in [arguments.section] if arguments.section else list(sections)[:-1]:
         sections[name](arguments.repeats, arguments.only)

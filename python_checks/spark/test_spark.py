@@ -112,6 +112,8 @@ def test_text_input_universe_attributes_and_folds(folder, runner):
     assert on_spark(folder, panel, **settings), folder.errors
     for name in ["ml_dataset_scaled", "ml_dataset_folds"]:
         assert_same(folder.output(name), duckdb.output(name))
+    (report,) = (folder.outputs / "scaling_report.csv").glob("*.csv")
+    assert_same(pd.read_csv(report), pd.read_csv(duckdb.outputs / "scaling_report.csv"), keys="scaled_feature")
 
 
 @pytest.mark.parametrize(
