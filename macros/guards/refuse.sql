@@ -6,7 +6,7 @@
 
 {# ' Did you mean "x"?' for the candidate that shares most letters and letter pairs with a name. #}
 {% macro _did_you_mean(name, candidates) %}
-    {% set pieces = '(?=(..))|(?=(.))' %}
+    {% set pieces = '(?=(..))' %}
     {% set wanted = set(modules.re.findall(pieces, '^' ~ name | lower) + name | lower | list) %}
     {% set scored = [] %}
     {% for candidate in candidates %}

@@ -1,11 +1,3 @@
-{# Pearson's r, NULL at zero spread. Both columns must be valid on every row. #}
-{% macro _correlation(x, y) %}
-    {{ return(
-        'covar_pop(' ~ x ~ ', ' ~ y ~ ') / nullif(stddev_pop(' ~ x ~ ') * stddev_pop(' ~ y ~ '), 0)'
-    ) }}
-{% endmacro %}
-
-
 {% macro _has_label() %}
     {{ return(panelscale._is_on() and panelscale._is_set('panel_label')) }}
 {% endmacro %}

@@ -39,9 +39,7 @@ dates as (
         feature,
         scaled_feature,
         var_pop(case when industry is not null then value end) as variance,
-        covar_pop(value, log_cap) / nullif(
-            stddev_pop(log_cap) * stddev_pop(case when log_cap is not null then value end), 0
-        ) as size_correlation
+        {{ _correlation('case when log_cap is not null then value end', 'log_cap') }} as size_correlation
     from cells
     group by trade_date, feature, scaled_feature
 )

@@ -164,9 +164,9 @@ def em(repeats: int, only: list[str]) -> None:
     np.testing.assert_allclose(results[0], results[1], atol=1e-9)
     heading("EM on one date of 5,000 × 125", "row by row", "ours", "our speed")
     row("a fifth missing", *(f"{value:.2f} s" for value in seconds), f"{seconds[0] / seconds[1]:.1f}x")
-    heading("dates of 4,000 × 7", "build with fill_em")
+    heading("dates of 4,000 × 7", "build with fill_em, at a limit of 500MB")
     for dates in [250, 750, 2250]:
-        row(dates, build(panel(FOLDER, 4000, dates), recipes={"x": ["fill_em"]}))
+        row(dates, build(panel(FOLDER, 4000, dates), "500MB", recipes={"x": ["fill_em"]}))
 
 
 if __name__ == "__main__":
