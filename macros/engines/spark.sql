@@ -12,8 +12,10 @@
         'time_formats': {6: 'yyyyMM', 8: 'yyyyMMdd', 12: 'yyyyMMddHHmm', 14: 'yyyyMMddHHmmss'},
         'wall_clock': 'from_utc_timestamp(try_cast({0} as timestamp), {1})',
         'quantile': '(percentile({{x}}, array({0})){{over}})[{1}]',
-        'rolling_mad': 'transform(array(' ~ median.format(values) ~ '), m -> ' ~ median.format('transform(' ~ values ~ ', v -> abs(v - m))') ~ ')[0]',
-        'rolling_rank': '(size(filter(' ~ values ~ ', v -> v < {x})) + size(filter(' ~ values ~ ', v -> v <= {x})) + 1) / 2',
+        'rolling_mad': 'transform(array(' ~ median.format(values) ~ '), m -> '
+            ~ median.format('transform(' ~ values ~ ', v -> abs(v - m))') ~ ')[0]',
+        'rolling_rank': '(size(filter(' ~ values ~ ', v -> v < {x})) + size(filter(' ~ values
+            ~ ', v -> v <= {x})) + 1) / 2',
         'last_valid': 'last_value({x}, true){over}',
         'all_but': '{0} except ({1})',
         'row_number': 'monotonically_increasing_id()',

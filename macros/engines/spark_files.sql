@@ -4,7 +4,9 @@
     {% endif %}
     {% set location = panelscale._absolute(path).rstrip('/') %}
     {% set relation = panelscale._parquet(location) %}
-    {{ return({'pattern': location, 'files': [location], 'relation': relation, 'columns': panelscale._column_kinds(relation)}) }}
+    {{ return({
+        'pattern': location, 'files': [location], 'relation': relation, 'columns': panelscale._column_kinds(relation)
+    }) }}
 {% endmacro %}
 
 
@@ -33,7 +35,8 @@
     {% set one_file = 'select /*+ coalesce(1) */ * from ' %}
     {% set outputs = {
         'ml_dataset_scaled.parquet': ('parquet', panelscale._select(columns, rows)),
-        'ml_dataset_folds.parquet': folds and ('parquet', panelscale._select(['_copy as fold', '_role as role'] + columns, folds)),
+        'ml_dataset_folds.parquet': folds
+            and ('parquet', panelscale._select(['_copy as fold', '_role as role'] + columns, folds)),
         'scaler_parameters.parquet': panelscale._learns_parameters() and ('parquet', one_file ~ parameters),
         'scaling_report.csv': (
             "csv options (header true, escape '\"', ignoreLeadingWhiteSpace false)",
@@ -42,7 +45,8 @@
     } %}
     {% for name, output in outputs.items() if output %}
         {% do run_query(
-            'insert overwrite directory ' ~ panelscale._text(panel.output_dir ~ '/' ~ name) ~ ' using ' ~ output | join('\n')
+            'insert overwrite directory ' ~ panelscale._text(panel.output_dir ~ '/' ~ name) ~ ' using '
+                ~ output | join('\n')
         ) %}
     {% endfor %}
     {{ return('') }}

@@ -5,6 +5,8 @@
         'panel_label': panelscale._has_label(),
         'panel_reports': panelscale._var('panel_reports'),
     }.items() if is_used and target.type != 'duckdb' %}
-        {% do panelscale._refuse(feature ~ ' works on DuckDB only. Remove it, or build without --target ' ~ target.name ~ '.') %}
+        {% do panelscale._refuse(
+            feature ~ ' works on DuckDB only. Remove it, or build without --target ' ~ target.name ~ '.'
+        ) %}
     {% endfor %}
 {% endmacro %}

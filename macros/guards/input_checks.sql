@@ -94,22 +94,29 @@
         ~ panelscale._matching_symbol(panel.symbol, panel) ~ ' from ' ~ panel_rows ~ ')' %}
     {% if not run_query('select 1 from ' ~ matched ~ ' limit 1') %}
         {% do panelscale._refuse(
-            'No symbol of panel_attributes is in the panel. It has ' ~ (panelscale._examples([panelscale._quote(side.symbol)], rows) or 'no rows')
+            'No symbol of panel_attributes is in the panel. It has '
+                ~ (panelscale._examples([panelscale._quote(side.symbol)], rows) or 'no rows')
             ~ '; the panel has ' ~ panelscale._examples([panel.symbol], panel_rows) ~ '. Spell them the same way.'
         ) %}
     {% endif %}
-    {% do panelscale._refuse_repeats([symbol] + ([panelscale._quote(side.date)] if side.date else []), matched, 'panel_attributes') %}
+    {% do panelscale._refuse_repeats(
+        [symbol] + ([panelscale._quote(side.date)] if side.date else []), matched, 'panel_attributes'
+    ) %}
 {% endmacro %}
 
 
 {# Midnight in Shanghai is the day before in UTC. That matters once dates are compared with a calendar. #}
 {% macro _refuse_unknown_zone(panel, dates) %}
-    {% set uses_calendar = panel.windows or panel.side and panel.side.date or panelscale._var('panel_layout') == 'monthly' %}
+    {% set uses_calendar = panel.windows or panel.side and panel.side.date
+        or panelscale._var('panel_layout') == 'monthly' %}
     {% if uses_calendar and panel.columns[panel.source.date] == 'zoned' and not panel.source.zone %}
-        {% set examples = panelscale._examples(['trade_date'], dates ~ " where trade_date <> date_trunc('day', trade_date)") %}
+        {% set examples = panelscale._examples(
+            ['trade_date'], dates ~ " where trade_date <> date_trunc('day', trade_date)"
+        ) %}
         {% if examples %}
             {% do panelscale._refuse(
-                'The column ' ~ panel.date ~ ' holds instants (' ~ examples ~ ' in UTC) but the input records no time zone,'
+                'The column ' ~ panel.date ~ ' holds instants (' ~ examples
+                    ~ ' in UTC) but the input records no time zone,'
                 ~ ' so their days are ambiguous. Set panel_timezone, for example to Asia/Shanghai.'
             ) %}
         {% endif %}

@@ -2,11 +2,13 @@
 {% macro _refuse_overlap(panel) %}
     {% for source in [panel.source, panel.side] if source and source.pattern %}
         {% set pattern = modules.re.escape(panelscale._normal_path(source.pattern)) %}
-        {% set pattern = pattern.replace('\\*\\*/', '(.*/)?').replace('\\*\\*', '.*').replace('\\*', '[^/]*').replace('\\?', '[^/]') %}
+        {% set pattern = pattern.replace('\\*\\*/', '(.*/)?').replace('\\*\\*', '.*')
+            .replace('\\*', '[^/]*').replace('\\?', '[^/]') %}
         {% set pattern = modules.re.sub('\\\\\\[[^/]+?\\\\\\]', '(\\g<0>|[^/])', pattern) %}
         {% for name in panelscale._output_names() %}
             {% set output = panelscale._normal_path(panel.output_dir ~ '/' ~ name) %}
-            {% if modules.re.fullmatch(pattern ~ '(/.*)?', output) or panelscale._normal_path(source.pattern).startswith(output ~ '/') %}
+            {% if modules.re.fullmatch(pattern ~ '(/.*)?', output)
+                or panelscale._normal_path(source.pattern).startswith(output ~ '/') %}
                 {% do panelscale._refuse(
                     'The output ' ~ output ~ ' would match the input ' ~ source.pattern
                     ~ '. Set panel_output_dir to a folder outside the input, or narrow the input\'s path.'

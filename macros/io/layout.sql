@@ -21,11 +21,17 @@
     {% for row in rows %}
         {% do lines.append('(' ~ row.values() | join(', ') ~ ')') %}
     {% endfor %}
-    {{ return('select * from (\n    values\n    ' ~ lines | join(',\n    ') ~ '\n) as listed (' ~ (rows[0] if rows) | join(', ') ~ ')') }}
+    {{ return(
+        'select * from (\n    values\n    ' ~ lines | join(',\n    ') ~ '\n) as listed ('
+        ~ (rows[0] if rows) | join(', ') ~ ')'
+    ) }}
 {% endmacro %}
 
 
 {# A spreadsheet's header may hold a line break. Indenting would change that name, so it carries a mark. #}
 {% macro _indent(sql, width=4) %}
-    {{ return(sql if '/* multi-line */' in sql else sql.replace('\n', '\n' ~ ' ' * width).replace('\n' ~ ' ' * width ~ '\n', '\n\n')) }}
+    {{ return(
+        sql if '/* multi-line */' in sql
+        else sql.replace('\n', '\n' ~ ' ' * width).replace('\n' ~ ' ' * width ~ '\n', '\n\n')
+    ) }}
 {% endmacro %}

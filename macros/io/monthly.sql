@@ -7,7 +7,9 @@
 {% macro _row_fingerprint(panel) %}
     {% set columns = [] %}
     {% for name in panel.columns %}
-        {% do columns.append('panel.' ~ (panelscale._saved(name) if name in panel.roles else panelscale._quote(name))) %}
+        {% do columns.append('panel.' ~ (
+            panelscale._saved(name) if name in panel.roles else panelscale._quote(name)
+        )) %}
     {% endfor %}
     {{ return('hash(hash(' ~ columns | join(', ') ~ '))') }}
 {% endmacro %}
@@ -16,9 +18,11 @@
 {# All that shapes the output besides the rows. The SQL stands in for the version of panelscale. #}
 {% macro _settings_fingerprint() %}
     {% set panel = panelscale._panel() %}
-    {% set types = run_query('describe select * from ' ~ ref('panelscale', 'base_panel')).columns[:2] | map('list') | list %}
+    {% set types = run_query('describe select * from ' ~ ref('panelscale', 'base_panel')).columns[:2] | map('list')
+        | list %}
     {{ return(local_md5([
-        panelscale._batch_query(panelscale._without_em(panel.recipes)), panel.recipes | map(attribute='text') | list, panel.windows,
+        panelscale._batch_query(panelscale._without_em(panel.recipes)), panel.recipes | map(attribute='text') | list,
+            panel.windows,
         types, panel.source.zone, panelscale._var('panel_csv_options'),
     ] | string)) }}
 {% endmacro %}
@@ -45,7 +49,8 @@
 {% macro _obsolete_files(months) %}
     {% set folder = panelscale._panel().output_dir ~ '/ml_dataset_scaled/panel_month=*/' %}
     {{ return(
-        'from glob([' ~ panelscale._text(folder ~ '_profile-*') ~ ', ' ~ panelscale._text(folder ~ 'data.parquet') ~ '])'
+        'from glob([' ~ panelscale._text(folder ~ '_profile-*') ~ ', ' ~ panelscale._text(folder ~ 'data.parquet')
+            ~ '])'
         ~ " where replace(file, '\\', '/') not in (select unnest([data_file, profile_file]) from " ~ months ~ ')'
     ) }}
 {% endmacro %}

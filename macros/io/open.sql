@@ -11,7 +11,9 @@
         {% set sample = invocation_args_dict.project_dir ~ '/seeds/synthetic_panel.parquet' %}
         {% set source = dict(panelscale._open_files(sample, 'the sample'), is_sample=true) %}
     {% endif %}
-    {% for column in source.columns if modules.re.match('(?i)_(row|fold|copy|role|group|date|date_number)$|_saved:', column) %}
+    {% for column in source.columns if modules.re.match(
+        '(?i)_(row|fold|copy|role|group|date|date_number)$|_saved:', column
+    ) %}
         {% do panelscale._refuse('The column name "' ~ column ~ '" is reserved. Rename it in the input.') %}
     {% endfor %}
     {% do source.update(
@@ -43,12 +45,15 @@
     {% endif %}
     {% do side.update(
         symbol=panelscale._find_column(source.symbol, side.columns, 'panel_attributes: panel_symbol'),
-        date=panelscale._find_column(given.date or source.date, side.columns, 'panel_attributes.date') if is_dated else none,
+        date=panelscale._find_column(given.date or source.date, side.columns, 'panel_attributes.date') if is_dated
+            else none,
         attributes={}
     ) %}
     {% for name, kind in side.columns.items() if name not in [side.symbol, side.date, '__index_level_0__'] %}
         {% if name | lower in source.columns | map('lower') %}
-            {% do panelscale._refuse('The panel and panel_attributes both have the column "' ~ name ~ '". Drop or rename one.') %}
+            {% do panelscale._refuse(
+                'The panel and panel_attributes both have the column "' ~ name ~ '". Drop or rename one.'
+            ) %}
         {% endif %}
         {% do side.attributes.update({name: kind}) %}
     {% endfor %}
@@ -70,7 +75,8 @@
     {% set recorded = source.get('zones', []) if source.columns.get(source.date) == 'zoned' else [] %}
     {% if recorded | length > 1 %}
         {% do panelscale._refuse(
-            'The input records several time zones (' ~ recorded | join(', ') ~ '). Set panel_timezone to that of "' ~ source.date ~ '".'
+            'The input records several time zones (' ~ recorded | join(', ') ~ '). Set panel_timezone to that of "'
+                ~ source.date ~ '".'
         ) %}
     {% endif %}
     {{ return(recorded[0] if recorded else none) }}

@@ -36,9 +36,13 @@
     {% for name in ['feature', 'scaled_feature'] %}
         {% set is_formula = panelscale._dialect().matches.format(name, panelscale._text('^[=+@\t\r-]')) %}
         {% set header = panelscale._quote(('\ufeff' if loop.first else '') ~ name) %}
-        {% do columns.append('case when ' ~ is_formula ~ ' then chr(39) || ' ~ name ~ ' else ' ~ name ~ ' end as ' ~ header) %}
+        {% do columns.append(
+            'case when ' ~ is_formula ~ ' then chr(39) || ' ~ name ~ ' else ' ~ name ~ ' end as ' ~ header
+        ) %}
     {% endfor %}
-    {{ return(panelscale._select(columns + [panelscale._dialect().all_but.format('*', 'feature, scaled_feature')], report)) }}
+    {{ return(panelscale._select(
+        columns + [panelscale._dialect().all_but.format('*', 'feature, scaled_feature')], report
+    )) }}
 {% endmacro %}
 
 

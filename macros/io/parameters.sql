@@ -18,10 +18,12 @@
     {% set saved = panelscale._saved_parameters() %}
     {% set format = panelscale._parameters_format() %}
     {% set where = 'panel_parameters (' ~ saved.pattern ~ ')' %}
-    {% set version = run_query('select max(format_version) from ' ~ saved.relation)[0][0] if 'format_version' in saved.columns %}
+    {% set version = run_query('select max(format_version) from ' ~ saved.relation)[0][0]
+        if 'format_version' in saved.columns %}
     {% if version and version | int > format.version %}
         {% do panelscale._refuse(
-            where ~ ' has format version ' ~ version ~ ', and this panelscale reads up to ' ~ format.version ~ '. Upgrade panelscale.'
+            where ~ ' has format version ' ~ version ~ ', and this panelscale reads up to ' ~ format.version
+                ~ '. Upgrade panelscale.'
         ) %}
     {% elif not version or saved.files | length > 1 or format.columns | reject('in', saved.columns) | list %}
         {% do panelscale._refuse(where ~ ' is not one scaler_parameters.parquet that a build wrote.') %}
@@ -29,11 +31,15 @@
     {% do panelscale._refuse_other_recipes(panel.recipes, saved.relation, where) %}
 
     {% set windows = [] %}
-    {% for row in run_query("select distinct coalesce(fold, ''), train_start, train_end from " ~ saved.relation ~ ' order by 1') %}
+    {% for row in run_query(
+        "select distinct coalesce(fold, ''), train_start, train_end from " ~ saved.relation ~ ' order by 1'
+    ) %}
         {% do windows.append(panelscale._window(row[0], row[1], row[2], where)) %}
     {% endfor %}
     {% for fold in folds if {'fold': fold.fold, 'start': fold.start, 'end': fold.end} not in windows %}
-        {% do panelscale._refuse(where ~ ' has no fold "' ~ fold.fold ~ '" with that training window. Fit it, or drop the fold.') %}
+        {% do panelscale._refuse(
+            where ~ ' has no fold "' ~ fold.fold ~ '" with that training window. Fit it, or drop the fold.'
+        ) %}
     {% endfor %}
     {{ return(windows) }}
 {% endmacro %}
@@ -41,7 +47,9 @@
 
 {% macro _refuse_other_recipes(recipes, saved, where) %}
     {% set held = {} %}
-    {% for row in run_query('select distinct recipe, steps, feature from ' ~ saved ~ ' where recipe is not null order by 1, 3') %}
+    {% for row in run_query(
+        'select distinct recipe, steps, feature from ' ~ saved ~ ' where recipe is not null order by 1, 3'
+    ) %}
         {% do held.setdefault(row[0], {'steps': row[1], 'features': []}).features.append(row[2]) %}
     {% endfor %}
     {% for recipe in recipes if recipe.is_fitted %}
@@ -55,17 +63,22 @@
         {% elif set(fitted.features) != set(recipe.features) %}
             {% do panelscale._refuse(
                 where ~ ' was fitted for recipe "' ~ recipe.name ~ '" on the features ' ~ fitted.features | join(', ')
-                ~ ', but they are now ' ~ recipe.features | join(', ') ~ '. Restore the list, or fit again with panel_train.'
+                ~ ', but they are now ' ~ recipe.features | join(', ')
+                ~ '. Restore the list, or fit again with panel_train.'
             ) %}
         {% endif %}
     {% else %}
         {% do panelscale._refuse(
-            where ~ ' would go unused: no step has fit: true. Give panel_recipes as it was when fitted (' ~ held | join(', ') ~ ').'
+            where ~ ' would go unused: no step has fit: true. Give panel_recipes as it was when fitted ('
+                ~ held | join(', ') ~ ').'
         ) %}
     {% endfor %}
 {% endmacro %}
 
 
 {% macro _learns_parameters() %}
-    {{ return(panelscale._panel().recipes | selectattr('is_fitted') | list != [] and not panelscale._is_set('panel_parameters')) }}
+    {{ return(
+        panelscale._panel().recipes | selectattr('is_fitted') | list != []
+        and not panelscale._is_set('panel_parameters')
+    ) }}
 {% endmacro %}

@@ -11,13 +11,15 @@
     {% set counts = ['count(*)', 'count(cut.' ~ panel.date ~ ')', 'count(built.' ~ panel.date ~ ')'] %}
     {% for scaled in panel.scaled %}
         {% set cut, built = 'cut.' ~ applied.columns[scaled.name], 'built.' ~ scaled.column %}
-        {% set differs = '(' ~ cut ~ ' is null) <> (' ~ built ~ ' is null) or abs(' ~ cut ~ ' - ' ~ built ~ ') > 1e-7 * (1 + abs(' ~ built ~ '))' %}
+        {% set differs = '(' ~ cut ~ ' is null) <> (' ~ built ~ ' is null) or abs(' ~ cut ~ ' - ' ~ built
+            ~ ') > 1e-7 * (1 + abs(' ~ built ~ '))' %}
         {% set is_given = cut ~ ' is not null and ' if scaled.recipe.steps[-1].name == 'fill_em' %}
         {% do counts.append('count_if(' ~ is_given ~ '(' ~ differs ~ '))') %}
     {% endfor %}
     {% set found = run_query(panelscale._with(applied.queries, panelscale._select(
         counts,
-        applied.last ~ ' as cut\nfull outer join (select * from ' ~ ref('panelscale', 'scaled_panel') ~ ' where ' ~ is_known ~ ') as built'
+        applied.last ~ ' as cut\nfull outer join (select * from ' ~ ref('panelscale', 'scaled_panel') ~ ' where '
+            ~ is_known ~ ') as built'
         ~ ' on cut.' ~ panel.symbol ~ ' = built.' ~ panel.symbol ~ ' and cut.' ~ panel.date ~ ' = built.' ~ panel.date
     )))[0] | list %}
     {% do run_query('drop table if exists ' ~ panelscale._audit_parameters()) %}
@@ -33,7 +35,10 @@
         {% do changed.append(scaled.name ~ ' (' ~ count ~ ' rows)') %}
     {% endfor %}
     {% if changed %}
-        {% do panelscale._refuse('Look-ahead: with the panel cut at ' ~ until.end.text ~ ', earlier values change in ' ~ changed | join(', ') ~ '.') %}
+        {% do panelscale._refuse(
+            'Look-ahead: with the panel cut at ' ~ until.end.text ~ ', earlier values change in ' ~ changed | join(', ')
+            ~ '.'
+        ) %}
     {% endif %}
     {% do log('panelscale: no look-ahead. With the panel cut at ' ~ until.end.text ~ ', all ' ~ panel.scaled | length
         ~ ' scaled columns are unchanged on ' ~ found[0] ~ ' rows.', true) %}
@@ -68,11 +73,15 @@
         {{ return(none) }}
     {% endif %}
     {% for window in panel.windows if window.fold == '' and window.end.last > cut.last %}
-        {% do panelscale._refuse('Training rows see each other by design. Choose a cut on or after ' ~ window.end.text ~ '.') %}
+        {% do panelscale._refuse(
+            'Training rows see each other by design. Choose a cut on or after ' ~ window.end.text ~ '.'
+        ) %}
     {% endfor %}
     {% set parameters = panelscale._audit_parameters() %}
     {% do run_query('drop table if exists ' ~ parameters) %}
-    {% do run_query('create table ' ~ parameters ~ ' as select * from ' ~ ref('panelscale', 'scaler_parameters') ~ ' limit 0') %}
+    {% do run_query(
+        'create table ' ~ parameters ~ ' as select * from ' ~ ref('panelscale', 'scaler_parameters') ~ ' limit 0'
+    ) %}
     {% do panelscale._fit_parameters(parameters, rows, panel.windows | selectattr('end.last', 'le', cut.last) | list) %}
     {{ return(parameters) }}
 {% endmacro %}

@@ -6,7 +6,9 @@
     {% set definitions = panelscale._cli_helpers() %}
     {% for name in panelscale._step_definitions() | sort if name not in needs_several_queries %}
         {% set given = {'lower': -1e150, 'upper': 1e150} if name == 'clip' else {} %}
-        {% do definitions.update(panelscale._cli_step(panelscale._parse_step({name: given}, 'CLI'), renamed.get(name, name))) %}
+        {% do definitions.update(panelscale._cli_step(
+            panelscale._parse_step({name: given}, 'CLI'), renamed.get(name, name)
+        )) %}
     {% endfor %}
     {{ return(definitions) }}
 {% endmacro %}
@@ -21,16 +23,21 @@
     {% endfor %}
     {% set step = dict(step, placeholders=dict(zip(step.placeholders, step.placeholders))) %}
     {% if step.statistics %}
-        {% do step.update(options=dict(step.options, by=true), placeholders=dict(step.placeholders, by='group_column')) %}
+        {% do step.update(
+            options=dict(step.options, by=true), placeholders=dict(step.placeholders, by='group_column')
+        ) %}
     {% endif %}
     {% set expression = panelscale._inline(step, 'panelscale_number(x)', {'section': ['date_column']}) %}
     {{ return({
-        name: '-- ' ~ step.summary ~ '\ncreate or replace macro ' ~ name ~ '(x, date_column' ~ ('' if step.statistics else ' := null')
+        name: '-- ' ~ step.summary ~ '\ncreate or replace macro ' ~ name ~ '(x, date_column'
+            ~ ('' if step.statistics else ' := null')
             ~ ', group_column := 0' ~ parameters | join ~ ') as\n' ~ expression ~ ';\n',
         'scale_' ~ step.name: 'create or replace macro scale_' ~ step.name
-            ~ "(source, features, date_column := 'trade_date', group_column := null" ~ parameters | join ~ ') as table\n'
+            ~ "(source, features, date_column := 'trade_date', group_column := null" ~ parameters | join
+            ~ ') as table\n'
             ~ "from panelscale_apply(source, features, '" ~ name ~ "', '_" ~ step.name ~ "',\n    "
-            ~ ("', ' || panelscale_quote(date_column) || coalesce(', ' || panelscale_quote(group_column), '')" if step.statistics else "''")
+            ~ ("', ' || panelscale_quote(date_column) || coalesce(', ' || panelscale_quote(group_column), '')"
+                if step.statistics else "''")
             ~ passed | join ~ ');\n',
     }) }}
 {% endmacro %}
@@ -65,13 +72,17 @@ select round(low, 4) as "from", count, bar(count, 0, max(count) over (), 50) as 
 from ({{ panelscale._histogram('cells', 'bins') }})
 order by low;
 {% endset %}
-    {{ return({'panelscale_number': number, 'panelscale_quote': quote, 'panelscale_apply': apply, 'text_histogram': histogram}) }}
+    {{ return({
+        'panelscale_number': number, 'panelscale_quote': quote, 'panelscale_apply': apply, 'text_histogram': histogram
+    }) }}
 {% endmacro %}
 
 
 {% macro _store_cli_macros(definitions) %}
     {% if execute %}
-        {% do run_query(run_query('select definition from ' ~ definitions ~ ' order by position').columns[0].values() | join('\n')) %}
+        {% do run_query(
+            run_query('select definition from ' ~ definitions ~ ' order by position').columns[0].values() | join('\n')
+        ) %}
     {% endif %}
     {{ return('') }}
 {% endmacro %}

@@ -10,7 +10,9 @@
     {% set recipe = panelscale._parse_recipes({suffix: {'features': features, 'steps': steps}}, columns, keys)[0] %}
     {% for step in recipe.steps %}
         {% if step.scope == 'fit' or step.name == 'fill_em' %}
-            {% do panelscale._refuse(step.where ~ ' needs the whole pipeline. Set panel_relation, and make it a recipe.') %}
+            {% do panelscale._refuse(
+                step.where ~ ' needs the whole pipeline. Set panel_relation, and make it a recipe.'
+            ) %}
         {% elif step.scope == 'window' and not symbol %}
             {% do panelscale._refuse(step.where ~ ' follows each symbol through time. Give scale() symbol= too.') %}
         {% endif %}

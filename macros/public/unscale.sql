@@ -4,7 +4,9 @@
         {{ return('select 1') }}
     {% endif %}
     {% set panel = panelscale._panel() %}
-    {% do panelscale._refuse_unknown([scaled_feature], panel.scaled | map(attribute='name') | list, 'unscale: no recipe makes the column') %}
+    {% do panelscale._refuse_unknown(
+        [scaled_feature], panel.scaled | map(attribute='name') | list, 'unscale: no recipe makes the column'
+    ) %}
     {% set scaled = panel.scaled | selectattr('name', 'eq', scaled_feature) | first %}
     {% for step in scaled.recipe.steps if not step.inverse %}
         {% do panelscale._refuse(step.where ~ ' loses information, so ' ~ scaled_feature ~ ' has no inverse.') %}
@@ -24,7 +26,8 @@
     {{ return(panelscale._with(applied.queries, panelscale._select(
         ['given.*', panelscale._finite(walk.sql) ~ ' as ' ~ panelscale._quote(column ~ '_unscaled')],
         '(select * from ' ~ relation ~ ') as given\nleft join ' ~ applied.last ~ ' as known'
-        ~ '\n    on ' ~ given[panel.symbol] ~ ' = known.' ~ panel.symbol ~ ' and ' ~ given[panel.date] ~ ' = known.' ~ panel.date
+        ~ '\n    on ' ~ given[panel.symbol] ~ ' = known.' ~ panel.symbol ~ ' and ' ~ given[panel.date] ~ ' = known.'
+        ~ panel.date
     ))) }}
 {% endmacro %}
 
@@ -33,9 +36,12 @@
 {% macro _given_keys(relation, panel, recipe) %}
     {% set kinds = panelscale._column_kinds(relation) %}
     {% set keys = {} %}
-    {% for name in [panel.source.symbol, panel.source.date] + recipe.steps | sum(attribute='groups', start=[]) | select('in', kinds) | list %}
+    {% for name in [panel.source.symbol, panel.source.date]
+        + recipe.steps | sum(attribute='groups', start=[]) | select('in', kinds) | list %}
         {% set found = panelscale._find_column(name, kinds, 'unscale') %}
-        {% set sql = panelscale._typed('given.' ~ panelscale._quote(found), kinds[found], panel.roles[name], panel.source) %}
+        {% set sql = panelscale._typed(
+            'given.' ~ panelscale._quote(found), kinds[found], panel.roles[name], panel.source
+        ) %}
         {% do keys.update({panelscale._quote(name): sql}) %}
     {% endfor %}
     {{ return(keys) }}
@@ -49,7 +55,9 @@
     {% if 'window' in scaled.recipe.steps | map(attribute='scope') %}
         {{ return(base) }}
     {% endif %}
-    {% set names = scaled.recipe.steps | sum(attribute='groups', start=[panel.source.symbol, panel.source.date, scaled.feature]) %}
+    {% set names = scaled.recipe.steps | sum(
+        attribute='groups', start=[panel.source.symbol, panel.source.date, scaled.feature]
+    ) %}
     {% set columns, extra = [panel.universe] | select | list, ['null'] if panel.universe else [] %}
     {% for name in names | unique(case_sensitive=true) %}
         {% do columns.append(panelscale._quote(name)) %}
@@ -57,7 +65,9 @@
     {% endfor %}
     {{ return(
         '(\nselect ' ~ columns | join(', ') ~ ' from ' ~ base ~ '\nunion all\nselect distinct ' ~ extra | join(', ')
-        ~ ' from (select * from ' ~ relation ~ ') as given\nwhere not exists (select 1 from (select * from ' ~ base ~ ') as known where '
-        ~ given[panel.symbol] ~ ' = known.' ~ panel.symbol ~ ' and ' ~ given[panel.date] ~ ' = known.' ~ panel.date ~ ')\n) as all_keys'
+        ~ ' from (select * from ' ~ relation ~ ') as given\nwhere not exists (select 1 from (select * from ' ~ base
+        ~ ') as known where '
+        ~ given[panel.symbol] ~ ' = known.' ~ panel.symbol ~ ' and ' ~ given[panel.date] ~ ' = known.' ~ panel.date
+        ~ ')\n) as all_keys'
     ) }}
 {% endmacro %}

@@ -40,7 +40,9 @@ group by trade_date, scaled_feature
 
 {# Both legs are cut on the average rank, so a tie is in or out as a whole. #}
 {% macro _daily_spread(cells, top_n=none) -%}
-{%- set scope = panelscale._scope({'scope': 'date', 'placeholders': {}, 'statistics': {}}, none, {'section': ['trade_date', 'scaled_feature']}) %}
+{%- set scope = panelscale._scope(
+    {'scope': 'date', 'placeholders': {}, 'statistics': {}}, none, {'section': ['trade_date', 'scaled_feature']}
+) %}
 {%- set n = 'count(*)' ~ scope.over %}
 {%- set r = scope.rank.format(x='value', n=n, partition=scope.partition | join(', ')) -%}
 select
@@ -55,7 +57,8 @@ from (
         count(case when leg = '{{ leg }}' then 1 end) as {{ leg }}_count,
         avg(case when leg = '{{ leg }}' then label end) as {{ leg }}_return,
         sum(case when leg = '{{ leg }}' and market_cap > 0 then market_cap * label end)
-        / sum(case when leg = '{{ leg }}' and market_cap > 0 then market_cap end) as {{ leg }}_return_cap_weighted{{ ',' if loop.first }}
+        / sum(case when leg = '{{ leg }}' and market_cap > 0 then market_cap end) as {{ leg }}_return_cap_weighted{{ ','
+            if loop.first }}
         {%- endfor %}
     from (
         select
@@ -111,7 +114,8 @@ group by ics.scaled_feature
 {# The t-statistic of a daily mean, with Bartlett weights. A lag's weight 1 - (i - j) / (lags + 1)
    is linear in j, so two running sums stand in for one sum per lag. #}
 {% macro _newey_west(daily, column, lags) -%}
-{%- set recent = 'over (partition by scaled_feature order by i range between ' ~ lags ~ ' preceding and current row)' -%}
+{%- set recent = 'over (partition by scaled_feature order by i range between ' ~ lags
+    ~ ' preceding and current row)' -%}
 select
     scaled_feature,
     sum({{ column }}) / sqrt(nullif(greatest(sum(e * (2 * weighted - e)), 0), 0)) as t

@@ -50,6 +50,7 @@
     {% endif %}
     {% set window = panel.windows | selectattr('fold', 'eq', '') | first or panel.windows | min(attribute='end.last') %}
     {{ return(run_query(
-        'select count(*) + 1 from ' ~ ref('panelscale', 'panel_dates') ~ ' where ' ~ panelscale._until_end('trade_date', window)
+        'select count(*) + 1 from ' ~ ref('panelscale', 'panel_dates') ~ ' where '
+            ~ panelscale._until_end('trade_date', window)
     )[0][0]) }}
 {% endmacro %}

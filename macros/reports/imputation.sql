@@ -23,7 +23,8 @@
     {% endfor %}
     {% for feature in panel.features %}
         {% set x = panelscale._in_universe(panelscale._quote(feature), panel.universe) %}
-        {% set is_hidden = 'md5_number_lower(concat(' ~ [panel.symbol, panel.date, panelscale._text(feature)] | join(", '/', ") ~ ')) % 10 = 0' %}
+        {% set is_hidden = 'md5_number_lower(concat('
+            ~ [panel.symbol, panel.date, panelscale._text(feature)] | join(", '/', ") ~ ')) % 10 = 0' %}
         {% do columns.extend([
             'case when ' ~ is_hidden ~ ' then ' ~ x ~ ' end as ' ~ panelscale._quote('_hidden:' ~ feature),
             'case when not ' ~ is_hidden ~ ' then ' ~ x ~ ' end as ' ~ panelscale._quote(feature),

@@ -7,7 +7,9 @@
         {% do columns.append({'feature': feature, 'recipe': 'raw', 'name': feature, 'sql': sql}) %}
     {% endfor %}
     {% for scaled in panel.scaled %}
-        {% do columns.append({'feature': scaled.feature, 'recipe': scaled.recipe.name, 'name': scaled.name, 'sql': scaled.column}) %}
+        {% do columns.append({
+            'feature': scaled.feature, 'recipe': scaled.recipe.name, 'name': scaled.name, 'sql': scaled.column
+        }) %}
     {% endfor %}
     {{ return(columns) }}
 {% endmacro %}
@@ -45,7 +47,8 @@
         ],
         panelscale._select(
             keep | list + ['names.*', 'cell.value'],
-            'unpivoted\ninner join names on cell.position = names.position' ~ ('' if keep_missing else '\nwhere cell.value is not null')
+            'unpivoted\ninner join names on cell.position = names.position'
+                ~ ('' if keep_missing else '\nwhere cell.value is not null')
         )
     ))) }}
 {% endmacro %}

@@ -60,7 +60,8 @@
     {% for scaled in panelscale._panel().scaled if panelscale._promise(scaled.recipe) == 'zscore' %}
         {% set names = applied.plan.last[scaled.recipe.name].names[scaled.feature] %}
         {% do columns.append(
-            '1e-12 * abs(' ~ names.mean ~ ') / nullif(' ~ names.std ~ ', 0) as ' ~ panelscale._quote('_rounding:' ~ scaled.name)
+            '1e-12 * abs(' ~ names.mean ~ ') / nullif(' ~ names.std ~ ', 0) as '
+                ~ panelscale._quote('_rounding:' ~ scaled.name)
         ) %}
     {% endfor %}
     {{ return(columns) }}

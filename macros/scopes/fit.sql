@@ -29,8 +29,10 @@
     )[0] %}
     {% if not row[0] %}
         {% do panelscale._refuse(
-            'The training window ' ~ ('of fold "' ~ window.fold ~ '"' if window.fold else 'panel_train') ~ ' is empty: the panel runs from '
-            ~ row[1] ~ ' to ' ~ row[2] ~ ', and has no row from ' ~ (window.start.text if window.start else 'its start') ~ ' to ' ~ window.end.text ~ '.'
+            'The training window ' ~ ('of fold "' ~ window.fold ~ '"' if window.fold else 'panel_train')
+                ~ ' is empty: the panel runs from '
+            ~ row[1] ~ ' to ' ~ row[2] ~ ', and has no row from ' ~ (window.start.text if window.start else 'its start')
+            ~ ' to ' ~ window.end.text ~ '.'
         ) %}
     {% endif %}
     {{ return(row[0] | int) }}
@@ -41,7 +43,9 @@
 {% macro _training_inputs(recipe, position, features, window, parameters, rows) %}
     {% set panel = panelscale._panel() %}
     {% set earlier = recipe.steps[:position - 1] %}
-    {% set before = dict(recipe, steps=earlier, features=recipe.features if earlier | selectattr('across_features') | list else features) %}
+    {% set before = dict(
+        recipe, steps=earlier, features=recipe.features if earlier | selectattr('across_features') | list else features
+    ) %}
     {% set by = [recipe.steps[position - 1].placeholders.get('by')] | select | list %}
     {% set since = panelscale._from_start(panel.date, window) %}
     {% set applied = panelscale._apply_recipes(
@@ -83,7 +87,9 @@
         {% endfor %}
         {% do selects.append(panelscale._knots(feature)) if is_ranked %}
     {% endfor %}
-    {% do queries.append(('cells', panelscale._select(['_group', panelscale._unnest(cells) ~ ' as cell'], node.label ~ '_statistics'))) %}
+    {% do queries.append(('cells', panelscale._select(
+        ['_group', panelscale._unnest(cells) ~ ' as cell'], node.label ~ '_statistics'
+    ))) %}
     {% set statistics = 'select distinct _group, cell.feature, cell.statistic, cast(null as double) as knot, cell.value from cells' %}
     {% do queries.append(('learned', ([statistics] + selects) | join('\nunion all\n'))) %}
 

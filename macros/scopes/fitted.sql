@@ -13,7 +13,8 @@
         {% for feature, is_own in panelscale._own_parameters(sibling).items() %}
             {% for name in statistics %}
                 {% do pivoted.append(
-                    'max(case when ' ~ is_own ~ " and statistic = '" ~ name ~ "' then value end) as " ~ sibling.names[feature][name]
+                    'max(case when ' ~ is_own ~ " and statistic = '" ~ name ~ "' then value end) as "
+                        ~ sibling.names[feature][name]
                 ) %}
             {% endfor %}
         {% endfor %}
@@ -44,7 +45,9 @@
     {% set conditions = {} %}
     {% for recipe in node.recipes %}
         {% for feature in recipe.features if feature not in conditions %}
-            {% do conditions.update({feature: 'recipe = ' ~ panelscale._text(recipe.name) ~ ' and feature = ' ~ panelscale._text(feature)}) %}
+            {% do conditions.update({
+                feature: 'recipe = ' ~ panelscale._text(recipe.name) ~ ' and feature = ' ~ panelscale._text(feature)
+            }) %}
         {% endfor %}
     {% endfor %}
     {{ return(conditions) }}
@@ -55,7 +58,8 @@
 {% macro _rank_from_knots(rows, knots, keys, match, names) %}
     {% set following = ' over (partition by fold, group_value order by knot)' %}
     {% set segments = panelscale._select(keys + [
-        'knot as _knot', 'value as _rank', 'lead(knot)' ~ following ~ ' as _next_knot', 'lead(value)' ~ following ~ ' as _next_rank',
+        'knot as _knot', 'value as _rank', 'lead(knot)' ~ following ~ ' as _next_knot',
+            'lead(value)' ~ following ~ ' as _next_rank',
     ], knots) %}
     {% set rank %}case
     when _knot is null then 1
@@ -64,7 +68,8 @@
     else _rank + (_next_rank - _rank) * ({x} - _knot) / (_next_knot - _knot)
 end as {r}{% endset %}
     {% set join = panelscale._dialect().asof_join.format(
-        table='(\n    ' ~ panelscale._indent(segments) ~ '\n) as knots', keys=match, value=names.x, start='_knot', end='_next_knot'
+        table='(\n    ' ~ panelscale._indent(segments) ~ '\n) as knots', keys=match, value=names.x, start='_knot',
+            end='_next_knot'
     ) %}
     {{ return(panelscale._select([rows ~ '.*', rank.format(**names)], rows ~ '\n' ~ join)) }}
 {% endmacro %}

@@ -14,6 +14,8 @@
         ], ref('panelscale', 'base_panel') ~ '\nwhere ' ~ panelscale._until_end(panel.date, fold.test)
             ~ ('' if is_rolling else ' and ' ~ panelscale._from_start(panel.date, fold)))) %}
     {% endfor %}
-    {% set applied = panelscale._apply_recipes(recipes, 'copies', keep=keep + ['_copy', '_role'], fold='_fold', by_fold=true) %}
+    {% set applied = panelscale._apply_recipes(
+        recipes, 'copies', keep=keep + ['_copy', '_role'], fold='_fold', by_fold=true
+    ) %}
     {{ return(dict(applied, queries=[('copies', copies | join('\nunion all\n'))] + applied.queries)) }}
 {% endmacro %}

@@ -6,7 +6,8 @@
     {% for recipe in recipes %}
         {% set walk = namespace(path='', node=none) %}
         {% for step in recipe.steps %}
-            {% set walk.path = walk.path ~ '/' ~ step.text ~ step.variant ~ (recipe.features if step.across_features else '') %}
+            {% set walk.path = walk.path ~ '/' ~ step.text ~ step.variant
+                ~ (recipe.features if step.across_features else '') %}
             {% if walk.path not in nodes %}
                 {% do labels.append(step.name) %}
                 {% set repeat = labels.count(step.name) %}
@@ -18,7 +19,9 @@
             {% set node = nodes[walk.path] %}
             {% do node.recipes.append(recipe) %}
             {% for feature in recipe.features if feature not in node.inputs %}
-                {% do node.inputs.update({feature: walk.node.outputs[feature] if walk.node else panelscale._quote(feature)}) %}
+                {% do node.inputs.update({
+                    feature: walk.node.outputs[feature] if walk.node else panelscale._quote(feature)
+                }) %}
                 {% do node.outputs.update({feature: panelscale._quote(feature ~ ':' ~ node.label)}) %}
             {% endfor %}
             {% set walk.node = node %}
@@ -39,10 +42,13 @@
     {# A rank belongs to a row, not to a group, so it stays a window function. #}
     {% set ranks = [{'r': statistics.pop('r')}] if 'r' in statistics and step.scope == 'date' else [] %}
     {% set final = {
-        'passes': [{'statistics': {}.fromkeys(statistics, 'fitted') if step.scope == 'fit' else statistics}] if statistics else [],
+        'passes': [{'statistics': {}.fromkeys(statistics, 'fitted') if step.scope == 'fit' else statistics}]
+            if statistics else [],
         'layers': ranks + step.terms + [{'result': panelscale._scope_formula(step, context)}],
     } %}
-    {% set shared = dict(step.placeholders, where=panelscale._text(step.where), filled=panelscale._quote(node.label ~ '.filled')) %}
+    {% set shared = dict(
+        step.placeholders, where=panelscale._text(step.where), filled=panelscale._quote(node.label ~ '.filled')
+    ) %}
     {% set shared_columns = [] %}
     {% for name, sql in (step.shared_columns(node.inputs.values()) if step.shared_columns else {}).items() %}
         {% do shared.update({name: panelscale._quote(node.label ~ '.' ~ name)}) %}
@@ -50,7 +56,9 @@
     {% endfor %}
     {% do node.update(names={}) %}
     {% for feature, column in node.inputs.items() %}
-        {% do node.names.update({feature: dict(shared, x=column, feature=panelscale._text(feature), index=loop.index)}) %}
+        {% do node.names.update({feature: dict(
+            shared, x=column, feature=panelscale._text(feature), index=loop.index
+        )}) %}
     {% endfor %}
 
     {% set stages = [] %}
@@ -90,9 +98,12 @@
         {% set bound = {} %}
         {% for name, template in templates.items() %}
             {% set version = versions.count(name) %}
-            {% set column = output if name == 'result' else output[:-1] ~ '.' ~ name ~ (version if version > 1 else '') ~ mark %}
+            {% set column = output if name == 'result'
+                else output[:-1] ~ '.' ~ name ~ (version if version > 1 else '') ~ mark %}
             {% set scoped = template.replace('{rank}', stage.rank) %}
-            {% do columns.append(scoped.format(over=stage.over, partition=stage.partition | join(', '), **names) ~ ' as ' ~ column) %}
+            {% do columns.append(
+                scoped.format(over=stage.over, partition=stage.partition | join(', '), **names) ~ ' as ' ~ column
+            ) %}
             {% do bound.update({name: column}) %}
         {% endfor %}
         {% do names.update(bound) %}

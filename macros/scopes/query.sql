@@ -6,13 +6,16 @@
    by_fold   `rows` holds one copy of the panel per fold, told apart by _copy
    grouped   group and join, in place of window functions: faster, but for a batch that fits in memory
    history   the rows that earlier batches left for rolling steps #}
-{% macro _apply_recipes(recipes, rows, keep=[], fold=none, by_fold=false, grouped=false, history=none, parameters=none) %}
+{% macro _apply_recipes(
+    recipes, rows, keep=[], fold=none, by_fold=false, grouped=false, history=none, parameters=none
+) %}
     {% set panel = panelscale._panel() %}
     {% set copies = ['_copy'] if by_fold else [] %}
     {% set plan = panelscale._plan(recipes) %}
     {% set context = {
         'section': copies + [panel.date], 'series': copies + [panel.symbol], 'date': panel.date, 'symbol': panel.symbol,
-        'universe': panel.universe, 'grouped': grouped, 'history': history, 'carried': panelscale._carried_columns(plan),
+        'universe': panel.universe, 'grouped': grouped, 'history': history,
+            'carried': panelscale._carried_columns(plan),
         'parameters': parameters, 'by_fold': by_fold,
     } %}
     {% set queries = [('panel', panelscale._step_inputs(panel, recipes, rows, keep, fold))] %}
@@ -22,10 +25,14 @@
     {% for recipe in recipes %}
         {% for feature in recipe.features %}
             {% set node = plan.last[recipe.name] %}
-            {% do columns.update({feature ~ '_' ~ recipe.name: node.outputs[feature] if node else panelscale._quote(feature)}) %}
+            {% do columns.update({
+                feature ~ '_' ~ recipe.name: node.outputs[feature] if node else panelscale._quote(feature)
+            }) %}
         {% endfor %}
     {% endfor %}
-    {{ return({'queries': queries, 'last': queries[-1][0], 'columns': columns, 'plan': plan, 'carried': context.carried}) }}
+    {{ return({
+        'queries': queries, 'last': queries[-1][0], 'columns': columns, 'plan': plan, 'carried': context.carried
+    }) }}
 {% endmacro %}
 
 

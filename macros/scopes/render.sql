@@ -20,7 +20,8 @@
             {% do queries.append(panelscale._join_em(stage, queries[-1][0] if queries else 'panel', context)) %}
         {% endif %}
         {% set rows = queries[-1][0] if queries else 'panel' %}
-        {% set form = {'grouped': panelscale._grouped, 'fitted': panelscale._fitted}.get(stage.form, panelscale._windowed) %}
+        {% set form = {'grouped': panelscale._grouped, 'fitted': panelscale._fitted}.get(stage.form,
+            panelscale._windowed) %}
         {% set source = form(stage, rows, context, queries) if stage.passes else rows %}
         {% do panelscale._add_layers(queries, 'after_' ~ stage.label, stage.layers or [[]], source) %}
     {% endfor %}
@@ -37,7 +38,9 @@
             {{ return(false) }}
         {% endif %}
     {% endfor %}
-    {{ return(first.node.depth == second.node.depth and first.form == second.form and first.partition == second.partition) }}
+    {{ return(
+        first.node.depth == second.node.depth and first.form == second.form and first.partition == second.partition
+    ) }}
 {% endmacro %}
 
 
@@ -85,12 +88,16 @@
     {% for pass in stage.passes %}
         {% set name = stage.label ~ ('_statistics' if loop.last else '_pass_' ~ loop.index) %}
         {% set earlier = none if loop.first else queries[-1][0] %}
-        {% set source = rows ~ (join.format(earlier) if earlier) ~ ('\nwhere ' ~ pass.needed | join(' or ') if pass.needed) %}
+        {% set source = rows ~ (join.format(earlier) if earlier) ~ (
+            '\nwhere ' ~ pass.needed | join(' or ') if pass.needed
+        ) %}
         {% set aggregated = panelscale._select(stage.partition + pass.statistics, source) ~ '\ngroup by ' ~ keys %}
         {% if pass.derived or earlier %}
             {% set sums = name ~ '_sums' %}
             {% do queries.append((sums, aggregated)) %}
-            {% do panelscale._add_layers(queries, name, pass.derived or [[]], earlier ~ join.format(sums) if earlier else sums) %}
+            {% do panelscale._add_layers(
+                queries, name, pass.derived or [[]], earlier ~ join.format(sums) if earlier else sums
+            ) %}
         {% else %}
             {% do queries.append((name, aggregated)) %}
         {% endif %}

@@ -12,7 +12,8 @@
         }) }}
     {% endif %}
 
-    {% set groups = [step.placeholders.get('by'), by and step.placeholders[by]] | select | reject('in', context.section) | list %}
+    {% set groups = [step.placeholders.get('by'), by and step.placeholders[by]] | select | reject('in', context.section)
+        | list %}
     {% set partition = (['_fold'] if step.scope == 'fit' else context.section) + groups %}
     {# The average rank is midway between a tie's first place and its last. #}
     {% set ordered = ' over (partition by {partition}, {x} is null order by {x})' %}
@@ -77,5 +78,7 @@
     {% for name, value in terms | reverse %}
         {% set result.sql = panelscale._dialect().let.format(name, value, result.sql) %}
     {% endfor %}
-    {{ return(panelscale._scope_formula(dict(step, formula='{formula}'), context).format(formula=result.sql, **names)) }}
+    {{ return(
+        panelscale._scope_formula(dict(step, formula='{formula}'), context).format(formula=result.sql, **names)
+    ) }}
 {% endmacro %}

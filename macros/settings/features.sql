@@ -20,7 +20,8 @@
     {% endif %}
     {% if not features %}
         {% do panelscale._refuse(
-            setting ~ ' is empty: ' ~ selection ~ ' selects no column. Write a list such as [pe, pb], or {regex: ^alpha_}.'
+            setting ~ ' is empty: ' ~ selection
+                ~ ' selects no column. Write a list such as [pe, pb], or {regex: ^alpha_}.'
         ) %}
     {% endif %}
     {{ return(features) }}
@@ -38,7 +39,9 @@
                 ~ ' to some of its columns: ' ~ (columns | reject('in', keys) | list)[:40] | join(', ') ~ '.'
             ) %}
         {% elif present != selection %}
-            {% do log('panelscale: default features not in the input: ' ~ selection | reject('in', present) | join(', '), true) %}
+            {% do log(
+                'panelscale: default features not in the input: ' ~ selection | reject('in', present) | join(', '), true
+            ) %}
         {% endif %}
         {% set selection = present %}
     {% endif %}
@@ -52,25 +55,31 @@
     {% set count = recipes | map(attribute='features') | map('length') | sum %}
     {% if count > limit %}
         {% do panelscale._refuse(
-            'The recipes ask for ' ~ count ~ ' scaled columns, and the limit is ' ~ limit ~ '. Split them over several builds.'
+            'The recipes ask for ' ~ count ~ ' scaled columns, and the limit is ' ~ limit
+                ~ '. Split them over several builds.'
         ) %}
     {% endif %}
     {% set taken = set(columns | map('lower')) %}
     {% set scaled = [] %}
     {% for recipe in recipes %}
         {% if recipe.name == 'raw' %}
-            {% do panelscale._refuse('Recipe "raw": the reports use that name for unscaled features. Rename the recipe.') %}
+            {% do panelscale._refuse(
+                'Recipe "raw": the reports use that name for unscaled features. Rename the recipe.'
+            ) %}
         {% endif %}
         {% for feature in recipe.features %}
             {% set name = feature ~ '_' ~ recipe.name %}
             {% if name | lower in taken %}
                 {% do panelscale._refuse(
-                    'Recipe "' ~ recipe.name ~ '" would add the column "' ~ name ~ '", which the input or another recipe'
+                    'Recipe "' ~ recipe.name ~ '" would add the column "' ~ name
+                        ~ '", which the input or another recipe'
                     ~ ' already has. Rename the recipe, or start from the unscaled file.'
                 ) %}
             {% endif %}
             {% do taken.add(name | lower) %}
-            {% do scaled.append({'name': name, 'column': panelscale._quote(name), 'feature': feature, 'recipe': recipe}) %}
+            {% do scaled.append({
+                'name': name, 'column': panelscale._quote(name), 'feature': feature, 'recipe': recipe
+            }) %}
         {% endfor %}
     {% endfor %}
     {{ return(scaled) }}

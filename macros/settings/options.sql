@@ -40,7 +40,8 @@
         {# YAML reads 1e-4 as text. #}
         {% set number = given | float(none) %}
         {% set low, high = rule.between or [-1e150, 1e150] %}
-        {% if number is none or given is boolean or not low <= number <= high or rule.kind == 'integer' and number % 1 %}
+        {% if number is none or given is boolean or not low <= number <= high or rule.kind == 'integer'
+            and number % 1 %}
             {% do panelscale._refuse(
                 problem ~ ('a whole number' if rule.kind == 'integer' else 'a number')
                 ~ (' from ' ~ low ~ ' to ' ~ high if rule.between else '') ~ '.'
@@ -55,7 +56,9 @@
     {% endif %}
     {% set found = [] %}
     {% for column in (given if is_list else [given]) | map('string') %}
-        {% do found.append(panelscale._find_column(column, step.columns, step.where ~ ': ' ~ name) if step.columns else column) %}
+        {% do found.append(
+            panelscale._find_column(column, step.columns, step.where ~ ': ' ~ name) if step.columns else column
+        ) %}
     {% endfor %}
     {{ return(found if rule.kind == 'columns' else found[0]) }}
 {% endmacro %}

@@ -69,7 +69,9 @@
     {% for role, names in [('key', groups), ('number', numbers), ('flag', [universe])] %}
         {% for name in names | select %}
             {% if role != 'key' and name in [panel.source.symbol, panel.source.date] %}
-                {% do panelscale._refuse('"' ~ name ~ '" is a key column, so it can\'t also be a feature or a value.') %}
+                {% do panelscale._refuse(
+                    '"' ~ name ~ '" is a key column, so it can\'t also be a feature or a value.'
+                ) %}
             {% endif %}
             {% do roles.update({name: role}) %}
         {% endfor %}

@@ -7,11 +7,15 @@
     {% for name, body in given.items() %}
         {% set where = 'Recipe "' ~ name ~ '"' %}
         {% set body = body if body is mapping else {'steps': body} %}
-        {% do panelscale._refuse_unknown(body, ['features', 'steps'], where ~ ' must be a list of steps; it has the key') %}
+        {% do panelscale._refuse_unknown(
+            body, ['features', 'steps'], where ~ ' must be a list of steps; it has the key'
+        ) %}
         {% if body.steps is not sequence or body.steps is string or body.steps is mapping or not body.steps %}
             {% do panelscale._refuse(where ~ ' needs a list of steps, such as [winsorize, zscore].') %}
         {% elif body.steps | length > step_limit %}
-            {% do panelscale._refuse(where ~ ' has ' ~ body.steps | length ~ ' steps, and the limit is ' ~ step_limit ~ '.') %}
+            {% do panelscale._refuse(
+                where ~ ' has ' ~ body.steps | length ~ ' steps, and the limit is ' ~ step_limit ~ '.'
+            ) %}
         {% endif %}
 
         {% set steps = [] %}
@@ -76,7 +80,9 @@
     {# The step in one canonical spelling: equal text means equal numbers. #}
     {% set shown = [] %}
     {% for option, value in step.options | dictsort if value not in [none, []] and value is not false %}
-        {% do shown.append(option ~ '=' ~ (value | join('+') if value is sequence and value is not string else value)) %}
+        {% do shown.append(option ~ '=' ~ (
+            value | join('+') if value is sequence and value is not string else value
+        )) %}
     {% endfor %}
     {% do step.update(text=name ~ ('(' ~ shown | join(', ') ~ ')' if shown else '')) %}
     {{ return(step) }}
@@ -99,7 +105,9 @@
     }) %}
     {% if scope.window %}
         {% if scope.by or scope.fit %}
-            {% do panelscale._refuse(step.where ~ ': a window is one symbol\'s own past, so it can\'t go with by or fit. Keep one.') %}
+            {% do panelscale._refuse(
+                step.where ~ ': a window is one symbol\'s own past, so it can\'t go with by or fit. Keep one.'
+            ) %}
         {% endif %}
         {% do panelscale._options(step, {
             'min_periods': {'kind': 'integer', 'default': scope.window, 'between': [1, scope.window]},

@@ -12,7 +12,8 @@
     {% endif %}
     {% for recipe in panel.recipes if recipe.is_fitted and not windows %}
         {% do panelscale._refuse(
-            'Recipe "' ~ recipe.name ~ '" has fit: true, but nothing says which rows to learn from, and learning from all'
+            'Recipe "' ~ recipe.name
+                ~ '" has fit: true, but nothing says which rows to learn from, and learning from all'
             ~ ' would be look-ahead. Set panel_train: {start: ..., end: ...}, panel_folds or panel_parameters.'
         ) %}
     {% endfor %}
@@ -36,7 +37,9 @@
         {% do panelscale._refuse('panel_folds must be a list of {' ~ keys | join(', ') ~ '}.') %}
     {% endif %}
     {% for name in panel.source.columns if name | lower in ['fold', 'role'] %}
-        {% do panelscale._refuse('panel_folds adds the column "' ~ name ~ '", which the input already has. Rename it.') %}
+        {% do panelscale._refuse(
+            'panel_folds adds the column "' ~ name ~ '", which the input already has. Rename it.'
+        ) %}
     {% endfor %}
 
     {% set folds = [] %}
@@ -47,11 +50,14 @@
         {% if not name or name in folds | map(attribute='fold') %}
             {% do panelscale._refuse(where ~ ': each fold needs a name of its own.') %}
         {% endif %}
-        {% set fold = panelscale._window(name, entry.get('train_start'), entry.get('train_end'), where ~ ', training') %}
+        {% set fold = panelscale._window(
+            name, entry.get('train_start'), entry.get('train_end'), where ~ ', training'
+        ) %}
         {% set test = panelscale._window(name, entry.get('test_start'), entry.get('test_end'), where ~ ', test') %}
         {% if not test.start or test.start.first <= fold.end.last %}
             {% do panelscale._refuse(
-                where ~ ': test_start must be after train_end (' ~ fold.end.text ~ '), or the test rows would shape their own scaling.'
+                where ~ ': test_start must be after train_end (' ~ fold.end.text
+                    ~ '), or the test rows would shape their own scaling.'
             ) %}
         {% endif %}
         {% do folds.append(dict(fold, test=test)) %}
@@ -75,14 +81,18 @@
 
 {# A day, or a moment, as {text, first, last}. A day lasts until midnight, so it holds all its minute bars. #}
 {% macro _bound(value, where) %}
-    {% set problem = where ~ ' is "' ~ value ~ '", but must be a day such as 2025-03-31, or a time such as 2025-03-31 14:30.' %}
+    {% set problem = where ~ ' is "' ~ value
+        ~ '", but must be a day such as 2025-03-31, or a time such as 2025-03-31 14:30.' %}
     {% set parts = modules.re.fullmatch(
-        '(\\d{4})(?:[-/](\\d\\d?)[-/](\\d\\d?)|(\\d\\d)(\\d\\d))(?:[ T](\\d\\d?):(\\d\\d)(?::(\\d\\d))?)?', value | string
+        '(\\d{4})(?:[-/](\\d\\d?)[-/](\\d\\d?)|(\\d\\d)(\\d\\d))(?:[ T](\\d\\d?):(\\d\\d)(?::(\\d\\d))?)?',
+            value | string
     ) %}
     {% if not parts %}
         {% do panelscale._refuse(problem) %}
     {% endif %}
-    {% set moment = try_or_compiler_error(problem, modules.datetime.datetime, *(parts.groups() | select | map('int'))) %}
+    {% set moment = try_or_compiler_error(
+        problem, modules.datetime.datetime, *(parts.groups() | select | map('int'))
+    ) %}
     {% set first = moment | string %}
     {{ return({
         'text': first if parts[6] else first[:10],
@@ -115,7 +125,9 @@
         {% do branches.append(panelscale._from_start(panel.date, window) ~ " then ''") %}
     {% else %}
         {% for window in panel.windows | sort(attribute='end.last', reverse=true) %}
-            {% do branches.append('not ' ~ panelscale._until_end(panel.date, window) ~ ' then ' ~ panelscale._text(window.fold)) %}
+            {% do branches.append(
+                'not ' ~ panelscale._until_end(panel.date, window) ~ ' then ' ~ panelscale._text(window.fold)
+            ) %}
         {% endfor %}
     {% endfor %}
     {{ return('case when ' ~ branches | join(' when ') ~ ' end') }}

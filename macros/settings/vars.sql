@@ -39,7 +39,8 @@
 
 {# In another project the pipeline stays off until that project names a panel. #}
 {% macro _is_on(engine=none) %}
-    {% set has_panel = project_name == 'panelscale' or panelscale._is_set('panel_path') or panelscale._is_set('panel_relation') %}
+    {% set has_panel = project_name == 'panelscale' or panelscale._is_set('panel_path')
+        or panelscale._is_set('panel_relation') %}
     {{ return(has_panel and engine in [none, target.type]) }}
 {% endmacro %}
 
@@ -65,7 +66,8 @@
     {% endfor %}
     {% set reports = panelscale._var('panel_reports') %}
     {% do panelscale._refuse_unknown(
-        [reports] if reports is string else reports, ['imputation_error', 'forecast_comparison', 'plots'], 'panel_reports has no report'
+        [reports] if reports is string else reports, ['imputation_error', 'forecast_comparison', 'plots'],
+            'panel_reports has no report'
     ) %}
     {% for name, rule in {
         'panel_label_horizon': {'kind': 'integer', 'between': [1, 100000]},
@@ -74,8 +76,11 @@
     }.items() if panelscale._is_set(name) %}
         {% do panelscale._option_value({'where': 'vars'}, name, var(name), rule) %}
     {% endfor %}
-    {% if panelscale._is_requested('forecast_comparison') and not (panelscale._has_label() and panelscale._label_horizon()) %}
-        {% do panelscale._refuse('forecast_comparison needs panel_label, and panel_label_horizon to know when a label is complete.') %}
+    {% if panelscale._is_requested('forecast_comparison')
+        and not (panelscale._has_label() and panelscale._label_horizon()) %}
+        {% do panelscale._refuse(
+            'forecast_comparison needs panel_label, and panel_label_horizon to know when a label is complete.'
+        ) %}
     {% endif %}
     {% do panelscale._refuse_unknown([panelscale._var('panel_layout')], ['file', 'monthly'], 'Unknown panel_layout') %}
 {% endmacro %}

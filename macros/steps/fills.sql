@@ -40,7 +40,8 @@
     {% do panelscale._options(step, {'tolerance': {'kind': 'number', 'default': 1e-4, 'between': [1e-14, 1]}}) %}
     {% set statistics = {'mean': panelscale._exact_mean(), 'std': 'stddev_pop({x}){over}'} %}
     {{ return(dict(
-        panelscale._fill("its conditional mean given the row's other features", '{mean} + {std} * {filled}[{index}]', statistics),
+        panelscale._fill("its conditional mean given the row's other features", '{mean} + {std} * {filled}[{index}]',
+            statistics),
         scopes=[], across_features=true
     )) }}
 {% endmacro %}

@@ -55,7 +55,9 @@
 
 
 {% macro _step__mad(step) %}
-    {{ return(panelscale._linear('(x - median) / (1.4826 * MAD)', panelscale._mad_statistics(step), '{median}', '{scaled_mad}')) }}
+    {{ return(panelscale._linear(
+        '(x - median) / (1.4826 * MAD)', panelscale._mad_statistics(step), '{median}', '{scaled_mad}'
+    )) }}
 {% endmacro %}
 
 
@@ -89,5 +91,7 @@
     {# log10 rounds 999.9999999999999 up to 3, so the power below is checked too. #}
     {% set digits = 'floor(log10(nullif(' ~ largest ~ ', 0)))' %}
     {% set divisor = 'coalesce(pow(10, ' ~ digits ~ ' + cast(pow(10, ' ~ digits ~ ') <= ' ~ largest ~ ' as int)), 1)' %}
-    {{ return(panelscale._linear('x / 10^k, with the smallest k that brings max|x| below 1', {'divisor': divisor}, '0', '{divisor}')) }}
+    {{ return(panelscale._linear(
+        'x / 10^k, with the smallest k that brings max|x| below 1', {'divisor': divisor}, '0', '{divisor}'
+    )) }}
 {% endmacro %}

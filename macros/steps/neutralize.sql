@@ -16,11 +16,15 @@
         {% endfor %}
     {% endfor %}
     {% if not exposures and not options.industry %}
-        {% do panelscale._refuse(step.where ~ ' needs something to neutralize: {neutralize: {industry: industry, log: [market_cap]}}.') %}
+        {% do panelscale._refuse(
+            step.where ~ ' needs something to neutralize: {neutralize: {industry: industry, log: [market_cap]}}.'
+        ) %}
     {% endif %}
 
     {% set weight = '{weight} * ' if options.weight else '' %}
-    {% set stages = [panelscale._valid_regression_rows(options, exposures), panelscale._within_industry(options, exposures, weight)] %}
+    {% set stages = [
+        panelscale._valid_regression_rows(options, exposures), panelscale._within_industry(options, exposures, weight)
+    ] %}
     {% for name in exposures %}
         {% do stages.append(panelscale._project_out(name, (exposures | list)[loop.index:] + ['y'], weight)) %}
     {% endfor %}
@@ -42,13 +46,16 @@
 
 {# Each feature is fitted on the rows where it and all exposures are valid. #}
 {% macro _valid_regression_rows(options, exposures) %}
-    {% set conditions = ['{industry} is not null' if options.industry, '{weight} > 0' if options.weight] | select | list %}
+    {% set conditions = ['{industry} is not null' if options.industry, '{weight} > 0' if options.weight] | select
+        | list %}
     {% set masked = {} %}
     {% for name, sql in exposures.items() %}
         {% do conditions.append(sql ~ ' is not null') %}
         {% do masked.update({name ~ '_given': 'case when {y_given} is not null then ' ~ sql ~ ' end'}) %}
     {% endfor %}
-    {{ return({'layers': [{'y_given': 'case when ' ~ conditions | join(' and ') ~ ' then {x} end'}, masked] | select | list}) }}
+    {{ return({
+        'layers': [{'y_given': 'case when ' ~ conditions | join(' and ') ~ ' then {x} end'}, masked] | select | list
+    }) }}
 {% endmacro %}
 
 
@@ -56,7 +63,8 @@
     {% set statistics, demeaned = {'members': 'count({y_given}){over}'}, {} %}
     {% for name in exposures | list + ['y'] %}
         {% set given = '{' ~ name ~ '_given}' %}
-        {% set weighted = 'sum({weight} * ' ~ given ~ '){over} / sum(case when {y_given} is not null then {weight} end){over}' %}
+        {% set weighted = 'sum({weight} * ' ~ given
+            ~ '){over} / sum(case when {y_given} is not null then {weight} end){over}' %}
         {% do statistics.update({name ~ '_mean': weighted if weight else 'avg(' ~ given ~ '){over}'}) %}
         {% do demeaned.update({
             name: 'case when {members} = 1 then 0 * abs(' ~ given ~ ') else ' ~ given ~ ' - {' ~ name ~ '_mean} end',
@@ -69,11 +77,14 @@
 {# An exposure with only rounding left is constant or collinear, and has nothing more to take out. #}
 {% macro _project_out(exposure, targets, weight) %}
     {% set e = '{' ~ exposure ~ '}' %}
-    {% set is_spent = panelscale._is_rounding('max(abs(' ~ e ~ ')){over}', 'max(abs({' ~ exposure ~ '_given})){over}') %}
+    {% set is_spent = panelscale._is_rounding(
+        'max(abs(' ~ e ~ ')){over}', 'max(abs({' ~ exposure ~ '_given})){over}'
+    ) %}
     {% set statistics, residuals = {}, {} %}
     {% for name in targets %}
         {% do statistics.update({
-            name ~ '_slope': 'case\n    when ' ~ is_spent ~ ' then 0e0\n    else sum(' ~ weight ~ e ~ ' * {' ~ name ~ '}){over}'
+            name ~ '_slope': 'case\n    when ' ~ is_spent ~ ' then 0e0\n    else sum(' ~ weight ~ e ~ ' * {' ~ name
+                ~ '}){over}'
                 ~ ' / sum(' ~ weight ~ e ~ ' * ' ~ e ~ '){over}\nend',
         }) %}
         {% do residuals.update({name: '{' ~ name ~ '} - {' ~ name ~ '_slope} * ' ~ e}) %}

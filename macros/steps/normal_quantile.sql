@@ -24,9 +24,11 @@
     {% set is_central = 'abs({p} - 0.5) <= 0.425' %}
     {{ return({
         'terms': [{
-            't': 'case when ' ~ is_central ~ ' then 0.180625 - ({p} - 0.5) * ({p} - 0.5) else sqrt(-ln(least({p}, 1 - {p}))) - 1.6 end',
+            't': 'case when ' ~ is_central
+                ~ ' then 0.180625 - ({p} - 0.5) * ({p} - 0.5) else sqrt(-ln(least({p}, 1 - {p}))) - 1.6 end',
         }],
-        'formula': 'case\n    when ' ~ is_central ~ '\n        then ({p} - 0.5) * ' ~ central ~ '\n    else sign({p} - 0.5) * ' ~ tail ~ '\nend',
+        'formula': 'case\n    when ' ~ is_central ~ '\n        then ({p} - 0.5) * ' ~ central
+            ~ '\n    else sign({p} - 0.5) * ' ~ tail ~ '\nend',
     }) }}
 {% endmacro %}
 

@@ -64,6 +64,7 @@
     {% endif %}
     {{ return({
         'summary': 'x clipped to constants',
-        'formula': panelscale._clipped('{lower}' if 'lower' in step.placeholders, '{upper}' if 'upper' in step.placeholders),
+        'formula': panelscale._clipped('{lower}' if 'lower' in step.placeholders,
+            '{upper}' if 'upper' in step.placeholders),
     }) }}
 {% endmacro %}

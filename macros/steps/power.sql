@@ -46,7 +46,8 @@
     {% if step.statistics.get('lambda') and next.ignores_units and step.scope == next.scope == 'date'
         and step.options.by in [none, next.options.by] %}
         {% set terms = step.terms[0] %}
-        {% set unshifted = 'exp(' ~ panelscale._inverse_power('{y}', '{lambda}') ~ ' + {size})' ~ (' - 1' if step.name == 'yeo_johnson') %}
+        {% set unshifted = 'exp(' ~ panelscale._inverse_power('{y}', '{lambda}') ~ ' + {size})'
+            ~ (' - 1' if step.name == 'yeo_johnson') %}
         {% do step.update(
             statistics=dict(step.statistics, size='case when min({x}){over} > 0 then min({shift}){over} else 0e0 end'),
             terms=[dict(terms, u=terms.u ~ ' - {size}')],
@@ -61,7 +62,8 @@
 {% macro _power(lambda, is_signed) %}
     {% set a = '(1 + {s} * (' ~ lambda ~ ' - 1))' if is_signed else '(' ~ lambda ~ ')' %}
     {{ return(
-        ('{s} * ' if is_signed else '') ~ 'case when abs(' ~ a ~ ' * {u}) >= 1e-5 then (exp(' ~ a ~ ' * {u}) - 1) / ' ~ a
+        ('{s} * ' if is_signed else '') ~ 'case when abs(' ~ a ~ ' * {u}) >= 1e-5 then (exp(' ~ a ~ ' * {u}) - 1) / '
+            ~ a
         ~ ' else {u} * (1 + ' ~ a ~ ' * {u} / 2) end'
     ) }}
 {% endmacro %}
