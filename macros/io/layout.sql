@@ -6,10 +6,11 @@
 
 
 {# `queries` is a list of (name, sql). #}
-{% macro _with(queries, final) %}
+{% macro _with(queries, final, inlined=none) %}
     {% set parts = [] %}
     {% for name, query in queries %}
-        {% do parts.append(name ~ ' as (\n    ' ~ panelscale._indent(query) ~ '\n)') %}
+        {% set keyword = ' as not materialized' if name == inlined else ' as' %}
+        {% do parts.append(name ~ keyword ~ ' (\n    ' ~ panelscale._indent(query) ~ '\n)') %}
     {% endfor %}
     {{ return('with\n\n' ~ parts | join(',\n\n') ~ '\n\n' ~ final) }}
 {% endmacro %}

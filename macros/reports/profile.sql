@@ -5,11 +5,13 @@
     {% set profiles = [] %}
     {% for entry in columns %}
         {% set y = entry.column %}
+        {# Sums of squares are quicker than stddev_pop, and as exact where the mean is of the std's size. #}
+        {% set from_sums = 'sqrt(greatest(avg({0} * {0}), pow(avg({0}), 2)) - pow(avg({0}), 2))'.format(y) %}
         {% set fields = {
             'scaled_feature': panelscale._text(entry.name),
             'count': 'count(' ~ y ~ ')',
             'mean': 'avg(' ~ y ~ ')',
-            'std': 'stddev_pop(' ~ y ~ ')',
+            'std': from_sums if entry.is_centred else 'stddev_pop(' ~ y ~ ')',
             'min': 'min(' ~ y ~ ')',
             'max': 'max(' ~ y ~ ')',
             'filled_count': 'count(' ~ y ~ ') - count(' ~ entry.valid ~ ' + ' ~ y ~ ')' if entry.valid else '0',
@@ -33,8 +35,10 @@
     {% set columns = [] %}
     {% for scaled in panel.scaled %}
         {% set source = panel.source if scaled.feature in panel.source.columns else panel.side %}
+        {% set last = scaled.recipe.steps[-1] %}
         {% do columns.append(dict(
             scaled,
+            is_centred=last.spread and last.ignores_units and last.scope == 'date' and not last.options.by,
             valid=panelscale._quote(scaled.feature),
             saved=panelscale._as_number(panelscale._saved(scaled.feature), panel.columns[scaled.feature], source),
             rounding=panelscale._quote('_rounding:' ~ scaled.name) if panelscale._promise(scaled.recipe) == 'zscore'

@@ -7,7 +7,8 @@
     {% for column, name in applied.carried.items() %}
         {% do columns.append(column ~ ' as ' ~ name) %}
     {% endfor %}
-    {{ return(panelscale._with(applied.queries, panelscale._select(columns, applied.last))) }}
+    {# The batch is in memory already, so reading it twice is cheaper than copying it. #}
+    {{ return(panelscale._with(applied.queries, panelscale._select(columns, applied.last), inlined='panel')) }}
 {% endmacro %}
 
 

@@ -18,7 +18,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import duckdb
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -27,7 +26,7 @@ from dbt.adapters.events.logging import AdapterLogger
 Plan = dict[str, Any]
 Session = duckdb.DuckDBPyConnection
 
-VALUES_PER_BATCH = 6_000_000
+VALUES_PER_BATCH = 7_000_000
 MOST_WORKERS = 4
 SECONDS_BETWEEN_REPORTS = 10
 
@@ -61,7 +60,7 @@ def batch_sizes(dates: list[Date], plan: Plan) -> list[int]:
     width = len(plan["saved"]) + len(plan["scaled"])
     # Every batch is planned afresh. Many columns or a long search make that slow, so they get larger batches.
     target = max(
-        VALUES_PER_BATCH // width * (2 if plan["is_slow_to_plan"] else 1), min(40_000, 8 * VALUES_PER_BATCH // width)
+        VALUES_PER_BATCH // width * (2 if plan["is_slow_to_plan"] else 1), min(40_000, 7 * VALUES_PER_BATCH // width)
     )
     # Every batch reads the carried rows again, so it should be well above them.
     target = max(target, 3 * plan["history"]["reach"] * max((date.rows for date in dates), default=0))
@@ -87,13 +86,15 @@ def read(session: Session, query: str, sizes: Iterable[int]) -> Iterator[pa.Tabl
             waiting = waiting.slice(size)
 
 
-def in_order(table: pa.Table, *keys: str) -> pa.Table:
-    # NumPy sorts one column of integers several times as fast.
-    by_row = keys == ("_row",)
-    order = np.asarray(
-        np.argsort(table["_row"]) if by_row else pc.sort_indices(table, [(k, "ascending") for k in keys])
-    )
-    return table if (order[:-1] < order[1:]).all() else table.take(order)
+def in_input_order(table: pa.Table) -> pa.Table:
+    rows = table["_row"].to_numpy()
+    return table if (rows[:-1] < rows[1:]).all() else table.take(rows.argsort())
+
+
+def numbered_by(table: pa.Table, *keys: str) -> pa.Table:
+    """With a _row that follows the keys."""
+    order = pc.sort_indices(table, [(key, "ascending") for key in keys]).to_numpy()
+    return table.append_column("_row", pa.array(order.argsort()))
 
 
 # Scaling
@@ -123,15 +124,15 @@ def scale(session: Session, plan: Plan, batches: Iterable[pa.Table], total: int)
             scaled = cursor.sql(f"from {plan['scale']}('batch', 'history')").to_arrow_table()
             if looks_back:
                 history = cursor.register("scaled", scaled).sql(plan["history"]["next"]).to_arrow_table()
-            batch, scaled = in_order(batch, "_row"), in_order(scaled, "_row").drop_columns("_row")
+            batch, scaled = in_input_order(batch), in_input_order(scaled).drop_columns("_row")
             batch = pa.table(batch.columns + scaled.columns, batch.column_names + scaled.column_names)
             return Scaled(batch, cursor.register("batch", batch).sql(plan["profile"]).to_arrow_table())
 
     cores = session.sql("select current_setting('threads')").fetchall()[0][0]
     workers = 1 if looks_back else min(cores, MOST_WORKERS)
     # DuckDB can't tell how long an Arrow table is, and would hash the rows, not their statistics.
-    # Pulling projections up gains nothing here, and takes seconds on a long recipe.
-    skipped = "join_order,build_side_probe_side,projection_pullup"
+    # The other two gain nothing here, and take seconds on a long recipe.
+    skipped = "join_order,build_side_probe_side,projection_pullup,common_subplan"
     as_written = settings(session, threads=cores // workers, disabled_optimizers=skipped)
     done, reported = 0, time.monotonic()
     with as_written, ThreadPoolExecutor(workers) as pool:
@@ -203,10 +204,7 @@ def scale_months(session: Session, plan: Plan, dates: list[Date]) -> Iterator[tu
     date = quote(plan["date"])
     order = "" if is_by_date(dates, plan) and not plan["is_joined"] else f"order by {date}"
     query = f"select * exclude (_row) from {plan['rows']} where {date} between '{dates[0].text}' and '{dates[-1].text}'"
-    batches = (
-        in_order(batch, plan["date"], plan["symbol"]).append_column("_row", pa.array(np.arange(batch.num_rows)))
-        for batch in read(session, f"{query} {order}", sizes)
-    )
+    batches = (numbered_by(batch, plan["date"], plan["symbol"]) for batch in read(session, f"{query} {order}", sizes))
     labels = [month for month, month_sizes in months for _ in month_sizes]
     for month, results in groupby(zip(labels, scale(session, plan, batches, sum(sizes)), strict=True), lambda x: x[0]):
         yield month, (result for _, result in results)
