@@ -143,7 +143,8 @@ def spark(repeats: int, only: list[str]) -> None:
     row("DuckDB", f"{build(panel(FOLDER)).seconds:.0f} s")
     moments = "select count(*), sum(abs(columns('^f.*_'))) from '{}'"
     files = [FOLDER / "spark/ml_dataset_scaled.parquet/*.parquet", OUTPUTS / "ml_dataset_scaled.parquet"]
-    np.testing.assert_allclose(*(duckdb.execute(moments.format(file)).fetchall() for file in files), rtol=1e-9)
+    from_spark, from_duckdb = (np.array(duckdb.execute(moments.format(file)).fetchall()) for file in files)
+    np.testing.assert_allclose(from_spark, from_duckdb, rtol=1e-9)
     shutil.rmtree(FOLDER / "spark")
 
 
