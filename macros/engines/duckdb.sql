@@ -2,7 +2,7 @@
     {{ return({
         'quote': '"',
         'escapes': [("'", "''")],
-        'reuses_ctes': true,
+        'plans_long_queries': true,
         'first_index': 1,
         'finite': 'isfinite({0})',
         'error': 'error({0})',

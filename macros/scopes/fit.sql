@@ -73,9 +73,7 @@
     {% do pooled.update(placeholders=dict(step.placeholders, by=none)) %}
     {% set node = panelscale._plan([{'features': features, 'steps': [pooled]}]).nodes[0] %}
     {% set queries = [('panel', panelscale._training_inputs(recipe, position, features, window, parameters, rows))] %}
-    {# Each grouped pass reads the last one twice, so an engine that inlines CTEs can't plan a long search. #}
-    {% set grouped = panelscale._dialect().reuses_ctes or 'lambda' not in statistics %}
-    {% do queries.extend(panelscale._render([node], {'section': ['_group'], 'grouped': grouped})) %}
+    {% do queries.extend(panelscale._render([node], {'section': ['_group'], 'grouped': true})) %}
 
     {% set cells, selects = [], [] %}
     {% for feature in features %}
@@ -90,7 +88,7 @@
     {% do queries.append(('cells', panelscale._select(
         ['_group', panelscale._unnest(cells) ~ ' as cell'], node.label ~ '_statistics'
     ))) %}
-    {% set statistics = 'select distinct _group, cell.feature, cell.statistic, cast(null as double) as knot, cell.value from cells' %}
+    {% set statistics = 'select _group, cell.feature, cell.statistic, cast(null as double) as knot, cell.value from cells' %}
     {% do queries.append(('learned', ([statistics] + selects) | join('\nunion all\n'))) %}
 
     {{ return(panelscale._with(queries, panelscale._select([
