@@ -1,5 +1,8 @@
 {% macro duckdb___dialect() %}
+    {# The average rank is midway between a tie's first place and its last. #}
+    {% set ordered = ' over (partition by {partition}, {x} is null order by {x})' %}
     {{ return({
+        'rank': '(rank()' ~ ordered ~ ' + round(cume_dist()' ~ ordered ~ ' * {n})) / 2',
         'quote': '"',
         'escapes': [("'", "''")],
         'plans_long_queries': true,

@@ -1,7 +1,9 @@
 {% macro spark___dialect() %}
     {% set values = 'collect_list({x}){over}' %}
     {% set median = 'transform(array(sort_array({0})), a -> (get(a, int((size(a) - 1) / 2)) + get(a, int(size(a) / 2))) / 2)[0]' %}
+    {% set ordered = ' over (partition by {partition} order by {x} nulls last)' %}
     {{ return({
+        'rank': '(rank()' ~ ordered ~ ' + count({x})' ~ ordered ~ ') / 2',
         'quote': '`',
         'escapes': [('\\', '\\\\'), ("'", "\\'")],
         'first_index': 0,

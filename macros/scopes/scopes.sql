@@ -15,13 +15,11 @@
     {% set groups = [step.placeholders.get('by'), by and step.placeholders[by]] | select | reject('in', context.section)
         | list %}
     {% set partition = (['_fold'] if step.scope == 'fit' else context.section) + groups %}
-    {# The average rank is midway between a tie's first place and its last. #}
-    {% set ordered = ' over (partition by {partition}, {x} is null order by {x})' %}
     {{ return({
         'form': 'fitted' if step.scope == 'fit' else 'grouped' if context.grouped else 'window',
         'partition': partition,
         'over': '' if context.grouped else ' over (partition by ' ~ partition | join(', ') ~ ')',
-        'rank': '(rank()' ~ ordered ~ ' + round(cume_dist()' ~ ordered ~ ' * {n})) / 2',
+        'rank': panelscale._dialect().rank,
     }) }}
 {% endmacro %}
 
