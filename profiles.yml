@@ -24,6 +24,7 @@ panelscale:
         # A long recipe makes a deep plan.
         spark.driver.extraJavaOptions: -Xss32m
         spark.executor.extraJavaOptions: -Xss32m
+        spark.sql.analyzer.maxIterations: "100000"
         # Scratch tables: they live for one build, and the next one writes over them.
         spark.sql.warehouse.dir: "{{ env_var('PANELSCALE_SPARK_WAREHOUSE', 'data/spark') }}"
         spark.sql.catalogImplementation: in-memory

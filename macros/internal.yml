@@ -11,6 +11,7 @@ macros:
   - {name: _audit_parameters, docs: *hidden}
   - {name: _batch_query, docs: *hidden}
   - {name: _bind, docs: *hidden}
+  - {name: _bind_shared, docs: *hidden}
   - {name: _bound, docs: *hidden}
   - {name: _can_share, docs: *hidden}
   - {name: _carried_columns, docs: *hidden}
@@ -81,9 +82,11 @@ macros:
   - {name: _knots, docs: *hidden}
   - {name: _label_horizon, docs: *hidden}
   - {name: _learns_parameters, docs: *hidden}
+  - {name: _let, docs: *hidden}
   - {name: _linear, docs: *hidden}
   - {name: _log1p, docs: *hidden}
   - {name: _long_format, docs: *hidden}
+  - {name: _loop, docs: *hidden}
   - {name: _mad_statistics, docs: *hidden}
   - {name: _market_cap, docs: *hidden}
   - {name: _matching_symbol, docs: *hidden}
@@ -140,6 +143,7 @@ macros:
   - {name: _refuse_unknown_zone, docs: *hidden}
   - {name: _refuse_unreadable, docs: *hidden}
   - {name: _render, docs: *hidden}
+  - {name: _replace_names, docs: *hidden}
   - {name: _report_for_spreadsheets, docs: *hidden}
   - {name: _resolve_panel, docs: *hidden}
   - {name: _restored_columns, docs: *hidden}
@@ -161,6 +165,7 @@ macros:
   - {name: _select, docs: *hidden}
   - {name: _select_features, docs: *hidden}
   - {name: _settings_fingerprint, docs: *hidden}
+  - {name: _spark_fold, docs: *hidden}
   - {name: _spark_write, docs: *hidden}
   - {name: _staged_rows, docs: *hidden}
   - {name: _stages, docs: *hidden}
@@ -228,9 +233,11 @@ macros:
   - {name: _zone, docs: *hidden}
   - {name: duckdb___absolute, docs: *hidden}
   - {name: duckdb___dialect, docs: *hidden}
+  - {name: duckdb___loop, docs: *hidden}
   - {name: duckdb___open_files, docs: *hidden}
   - {name: duckdb___parquet, docs: *hidden}
   - {name: spark___absolute, docs: *hidden}
   - {name: spark___dialect, docs: *hidden}
+  - {name: spark___loop, docs: *hidden}
   - {name: spark___open_files, docs: *hidden}
   - {name: spark___parquet, docs: *hidden}

@@ -55,7 +55,24 @@
 {% endmacro %}
 
 
-{# {relation, row_number, columns: name -> kind, pattern, files, zone, ...} for the file(s) at a path. #}
+{# `body`, which may use the names of `bindings`: a list of (name, sql), each of which sees those before it. #}
+{% macro _let(bindings, body) %}
+    {% set nested = namespace(sql=body) %}
+    {% for name, value in bindings | reverse %}
+        {% set nested.sql = panelscale._dialect().let.format(name, value, nested.sql) %}
+    {% endfor %}
+    {{ return(nested.sql) }}
+{% endmacro %}
+
+
+{# Stages that run the pass `start`, then `pass` up to `times` times, and leave the column `result`.
+   The statistics of `pass` are the dialect's loop_variance of the columns that it `reads`. #}
+{% macro _loop(search) %}
+    {{ return(adapter.dispatch('_loop', 'panelscale')(search)) }}
+{% endmacro %}
+
+
+{# {relation, columns: name -> kind, pattern, files, zone, ...} for the file(s) at a path. #}
 {% macro _open_files(path, setting, symbol=none) %}
     {{ return(adapter.dispatch('_open_files', 'panelscale')(path, setting, symbol)) }}
 {% endmacro %}

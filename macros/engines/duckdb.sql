@@ -5,7 +5,6 @@
         'rank': '(rank()' ~ ordered ~ ' + round(cume_dist()' ~ ordered ~ ' * {n})) / 2',
         'quote': '"',
         'escapes': [("'", "''")],
-        'plans_long_queries': true,
         'first_index': 1,
         'finite': 'isfinite({0})',
         'error': 'error({0})',
@@ -18,6 +17,7 @@
         'rolling_mad': 'mad({x}){over}',
         'rolling_rank': '(rank(order by {x} nulls last){over} + count({x}){over}'
             ~ ' + 1 - rank(order by {x} desc nulls last){over}) / 2',
+        'loop_variance': 'var_pop({0}){{over}}',
         'last_valid': 'last_value({x} ignore nulls){over}',
         'all_but': '{0} exclude ({1})',
         'row_number': 'row_number() over ()',
@@ -40,4 +40,9 @@
             'empty': '"null"',
         },
     }) }}
+{% endmacro %}
+
+
+{% macro duckdb___loop(search) %}
+    {{ return([{'passes': [search.start] + [search.pass] * search.times}]) }}
 {% endmacro %}

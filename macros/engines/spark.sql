@@ -18,6 +18,9 @@
             ~ median.format('transform(' ~ values ~ ', v -> abs(v - m))') ~ ')[0]',
         'rolling_rank': '(size(filter(' ~ values ~ ', v -> v < {x})) + size(filter(' ~ values
             ~ ', v -> v <= {x})) + 1) / 2',
+        'loop_variance': 'transform(array(transform(_values, _value -> {0})), ys -> '
+            ~ 'aggregate(array(aggregate(ys, 0e0, (total, y) -> total + y) / nullif(size(ys), 0)), 0e0, (_, mean) -> '
+            ~ 'aggregate(ys, 0e0, (total, y) -> total + (y - mean) * (y - mean)) / nullif(size(ys), 0)))[0]',
         'last_valid': 'last_value({x}, true){over}',
         'all_but': '{0} except ({1})',
         'row_number': 'monotonically_increasing_id()',

@@ -42,22 +42,16 @@
     {# A rank belongs to a row, not to a group, so it stays a window function. #}
     {% set ranks = [{'r': statistics.pop('r')}] if 'r' in statistics and step.scope == 'date' else [] %}
     {% set final = {
+        'shared': step.shared_columns(node.inputs | length) if step.shared_columns else {},
         'passes': [{'statistics': {}.fromkeys(statistics, 'fitted') if step.scope == 'fit' else statistics}]
             if statistics else [],
         'layers': ranks + step.terms + [{'result': panelscale._scope_formula(step, context)}],
     } %}
-    {% set shared = dict(
-        step.placeholders, where=panelscale._text(step.where), filled=panelscale._quote(node.label ~ '.filled')
-    ) %}
-    {% set shared_columns = [] %}
-    {% for name, sql in (step.shared_columns(node.inputs.values()) if step.shared_columns else {}).items() %}
-        {% do shared.update({name: panelscale._quote(node.label ~ '.' ~ name)}) %}
-        {% do shared_columns.append(sql ~ ' as ' ~ shared[name]) %}
-    {% endfor %}
     {% do node.update(names={}) %}
     {% for feature, column in node.inputs.items() %}
         {% do node.names.update({feature: dict(
-            shared, x=column, feature=panelscale._text(feature), index=loop.index
+            step.placeholders, x=column, feature=panelscale._text(feature), index=loop.index,
+            where=panelscale._text(step.where), filled=panelscale._quote(node.label ~ '.filled')
         )}) %}
     {% endfor %}
 
@@ -65,7 +59,8 @@
     {% for template in ([] if step.scope == 'fit' else step.prepare) + [final] %}
         {% set stage = panelscale._scope(step, template.get('by'), context) %}
         {% do stage.update(label=node.label ~ ('' if loop.last else '_part_' ~ loop.index), node=node) %}
-        {% do stage.update(nodes=[node], passes=[], layers=[shared_columns] | select | list) %}
+        {% do stage.update(nodes=[node], passes=[], layers=[]) %}
+        {% do stage.layers.append(panelscale._bind_shared(node, stage, template.shared)) if template.shared %}
         {% for pass in template.get('passes', []) %}
             {% set needed = [] %}
             {% for names in node.names.values() if pass.needed %}
@@ -107,6 +102,21 @@
             {% do bound.update({name: column}) %}
         {% endfor %}
         {% do names.update(bound) %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}
+
+
+{# Columns that all the features of a row share. In these templates, {0} is the first feature. #}
+{% macro _bind_shared(node, stage, templates) %}
+    {% set columns = [] %}
+    {% for name, template in templates.items() %}
+        {% set column = panelscale._quote(node.label ~ '.' ~ name) %}
+        {% set sql = template.format(*node.inputs.values(), partition=stage.partition | join(', ')) %}
+        {% do columns.append(sql ~ ' as ' ~ column) %}
+        {% for names in node.names.values() %}
+            {% do names.update({name: column}) %}
+        {% endfor %}
     {% endfor %}
     {{ return(columns) }}
 {% endmacro %}

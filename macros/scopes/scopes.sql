@@ -72,11 +72,6 @@
             {% do names.update({name: '_' ~ name}) %}
         {% endfor %}
     {% endfor %}
-    {% set result = namespace(sql=step.formula.format(**names)) %}
-    {% for name, value in terms | reverse %}
-        {% set result.sql = panelscale._dialect().let.format(name, value, result.sql) %}
-    {% endfor %}
-    {{ return(
-        panelscale._scope_formula(dict(step, formula='{formula}'), context).format(formula=result.sql, **names)
-    ) }}
+    {% set formula = panelscale._let(terms, step.formula.format(**names)) %}
+    {{ return(panelscale._scope_formula(dict(step, formula='{formula}'), context).format(formula=formula, **names)) }}
 {% endmacro %}

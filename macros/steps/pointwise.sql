@@ -60,11 +60,10 @@
 {% endmacro %}
 
 
-{# Columns that all of a row's features share. #}
-{% macro _row_norm(columns) %}
+{% macro _row_norm(feature_count) %}
     {% set squares = [] %}
-    {% for column in columns %}
-        {% do squares.append('coalesce(' ~ column ~ ' * ' ~ column ~ ', 0)') %}
+    {% for index in range(feature_count) %}
+        {% do squares.append('coalesce({%d} * {%d}, 0)' % (index, index)) %}
     {% endfor %}
     {# Summed in brackets of 50, to stay within the engines' limit on the depth of an expression. #}
     {{ return({'norm': 'sqrt((' ~ squares | batch(50) | map('join', ' + ') | join(') + (') ~ '))'}) }}

@@ -29,11 +29,6 @@
         'formula': panelscale._finite(panelscale._power('{lambda}', is_signed)),
     } %}
     {% if options['lambda'] is none %}
-        {% if not panelscale._dialect().plans_long_queries %}
-            {% do panelscale._refuse(
-                step.where ~ ': the search for λ works on DuckDB only. Give lambda, or build without --target.'
-            ) %}
-        {% endif %}
         {% do definition.update(
             prepare=panelscale._search_lambda(definition.terms, is_signed),
             statistics={'lambda': 'min({guess}){over}'},

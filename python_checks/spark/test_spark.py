@@ -20,6 +20,9 @@ GROUPS = {
     "by": ref.recipes(SCOPED | FILLS, by="industry"),
     "window": ref.recipes(SCOPED, window=5, min_periods=3) | {"last": [{"fill_last": {"limit": 2}}]},
     "fit": ref.recipes(SCOPED | FILLS, fit=True) | {"sector": ["demean", {"rank": {"fit": True, "by": "industry"}}]},
+    "power per date": ref.recipes(ref.POWERS) | {"then_z": ["yeo_johnson", "zscore"]},
+    "power by": ref.recipes(ref.POWERS, by="industry"),
+    "power fit": ref.recipes(ref.POWERS, fit=True),
     "others": ref.recipes(ref.POINTWISE)
     | {step: [step] for step in ["l2", "fill_value", "is_missing"]}
     | {"neutral": ["winsorize", {"neutralize": NEUTRALIZE}, "zscore"]},
@@ -51,9 +54,9 @@ def on_spark(folder, panel=None, command="build", **settings):
     return folder.dbt(command, "--target", "spark")
 
 
-def assert_same(actual, expected, keys=KEYS):
+def assert_same(actual, expected, keys=KEYS, tolerance=1e-9):
     actual, expected = (table.sort_values(keys, ignore_index=True) for table in (actual, expected))
-    pd.testing.assert_frame_equal(actual, expected, rtol=1e-9, atol=1e-9)
+    pd.testing.assert_frame_equal(actual, expected, rtol=tolerance, atol=tolerance)
 
 
 @pytest.mark.parametrize("group", GROUPS)
@@ -62,12 +65,13 @@ def test_steps_agree_with_duckdb(folder, runner, group):
     duckdb = runner.folder()
     expected = duckdb.build(PANEL, **settings)
     assert on_spark(folder, PANEL, **settings), folder.errors
-    assert_same(folder.output(), expected)
+    tolerance = 1e-5 if 'power' in group else 1e-9
+    assert_same(folder.output(), expected, tolerance=tolerance)
     (report,) = (folder.outputs / "scaling_report.csv").glob("*.csv")
     assert report.read_bytes().startswith(b"\xef\xbb\xbffeature,")
-    assert_same(pd.read_csv(report), pd.read_csv(duckdb.outputs / "scaling_report.csv"), keys="scaled_feature")
+    assert_same(pd.read_csv(report), pd.read_csv(duckdb.outputs / "scaling_report.csv"), "scaled_feature", tolerance)
 
-    if group in ("per date", "by", "others"):
+    if group != "window" and "fit" not in group:
         sql = (folder.target / "compiled/panelscale/models/spark/spark_rows.sql").read_text()
         plan = SparkSession.builder.getOrCreate().sql(f"explain {sql}").first()[0]
         assert "Exchange hashpartitioning(trade_date" in plan and "SinglePartition" not in plan
@@ -121,7 +125,6 @@ def test_text_input_universe_attributes_and_folds(folder, runner):
         (PANEL.assign(pb="亏损"), {}, "亏损"),
         (PANEL.assign(trade_date="03/04/2025"), {}, "ambiguous"),
         (PANEL, {"recipes": {"em": ["fill_em"]}}, "fill_em works on DuckDB only"),
-        (PANEL, {"recipes": {"p": ["yeo_johnson"]}}, "the search for λ works on DuckDB only"),
         (PANEL, {"layout": "monthly"}, "monthly works on DuckDB only"),
         (PANEL, {"path": "panel.csv"}, "only DuckDB reads"),
     ],

@@ -1,0 +1,71 @@
+{# Spark takes minutes to plan a loop that is written out. So one row of each partition
+   collects the partition's values, and runs the passes as a fold over them. #}
+{% macro spark___loop(search) %}
+    {% set fields = {} %}
+    {% for name in search.reads %}
+        {% do fields.update({name: '{' ~ name ~ '}'}) %}
+    {% endfor %}
+    {% set own = 'case when {x} is not null then ' ~ panelscale._struct(fields) ~ ' end' %}
+    {% set values = 'array_compact(array_append({others}, ' ~ own ~ '))' %}
+    {% set fold = panelscale._let([('_values', values)], panelscale._spark_fold(search)) %}
+    {{ return([
+        {'passes': [search.start]},
+        {
+            'shared': {'collects': 'cast(row_number() over (partition by {partition} order by 1) = 1 as int)'},
+            'layers': [
+                {
+                    'others': 'collect_list(' ~ own ~ ') over (partition by {partition}'
+                        ~ ' order by {collects} range between unbounded preceding and 1 preceding)',
+                },
+                {search.result: 'case when {collects} = 1 then ' ~ fold ~ ' end'},
+            ],
+        },
+    ]) }}
+{% endmacro %}
+
+
+{# The state is whatever both the start and a pass set. Each layer of a pass becomes a lambda argument. #}
+{% macro _spark_fold(search) %}
+    {% set layers = [search.pass.statistics] + search.pass.derived %}
+    {% set state = search.start.derived[-1] | select('in', layers | map('list') | sum(start=[])) | list %}
+    {% set names = {} %}
+    {% for argument, fields in {'_value': search.reads, '_state': state}.items() %}
+        {% for name in fields %}
+            {% do names.update({name: argument ~ '.' ~ name}) %}
+        {% endfor %}
+    {% endfor %}
+    {% set is_needed = panelscale._replace_names(search.pass.needed, names) %}
+
+    {% set bound = [] %}
+    {% for layer in layers %}
+        {% set argument, fields = '_layer_' ~ (bound | length + 1), {} %}
+        {% for name, template in layer.items() %}
+            {% do fields.update({name: panelscale._replace_names(template, names)}) %}
+        {% endfor %}
+        {% do bound.append((argument, panelscale._struct(fields))) %}
+        {% for name in layer %}
+            {% do names.update({name: argument ~ '.' ~ name}) %}
+        {% endfor %}
+    {% endfor %}
+
+    {% set first, next = {}, {} %}
+    {% for name in state %}
+        {% do first.update({name: '{' ~ name ~ '}'}) %}
+        {% do next.update({name: names[name]}) %}
+    {% endfor %}
+    {{ return(
+        'aggregate(sequence(1, ' ~ search.times ~ '), ' ~ panelscale._struct(first) ~ ', (_state, _pass) ->'
+        ~ ' case when ' ~ is_needed ~ ' then ' ~ panelscale._let(bound, panelscale._struct(next))
+        ~ ' else _state end).' ~ search.result
+    ) }}
+{% endmacro %}
+
+
+{# str.format, but leaving the other placeholders as they are. #}
+{% macro _replace_names(template, names) %}
+    {% set text = namespace(sql=template) %}
+    {% for name, sql in names.items() %}
+        {% set text.sql = text.sql.replace('{' ~ name ~ '}', sql) %}
+    {% endfor %}
+    {{ return(text.sql) }}
+{% endmacro %}
