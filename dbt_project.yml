@@ -12,4 +12,4 @@ flags:
 # docs/settings.md lists them all.
 
 on-run-end:
-  - "{{ panelscale._closing_line(results) }}"
+  - "{{ panelscale._closing_line(results) ~ panelscale._spark_clear_scratch() }}"

@@ -25,13 +25,13 @@ panelscale:
         spark.driver.extraJavaOptions: -Xss32m
         spark.executor.extraJavaOptions: -Xss32m
         spark.sql.analyzer.maxIterations: "100000"
-        # Scratch tables: they live for one build, and the next one writes over them.
-        spark.sql.warehouse.dir: "{{ env_var('PANELSCALE_SPARK_WAREHOUSE', 'data/spark') }}"
+        # Each build has a folder for its tables, and deletes it at the end.
+        spark.sql.warehouse.dir: "{{ env_var('PANELSCALE_SPARK_WAREHOUSE', 'data/spark') }}/{{ invocation_id }}"
         spark.sql.catalogImplementation: in-memory
-        spark.sql.legacy.allowNonEmptyLocationInCTAS: "true"
+        # pandas 2 saves timestamps in nanoseconds.
+        spark.sql.timestampNanosTypes.enabled: "true"
         # The numbers depend on these. Keep them in a profile of your own.
         spark.sql.session.timeZone: UTC
-        spark.sql.parquet.mergeSchema: "true"
         spark.sql.parquet.outputTimestampType: TIMESTAMP_MICROS
         spark.sql.sources.partitionColumnTypeInference.enabled: "false"
         spark.sql.variable.substitute: "false"

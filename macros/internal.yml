@@ -81,6 +81,7 @@ macros:
   - {name: _keep_power_digits, docs: *hidden}
   - {name: _knots, docs: *hidden}
   - {name: _label_horizon, docs: *hidden}
+  - {name: _last_pass, docs: *hidden}
   - {name: _learns_parameters, docs: *hidden}
   - {name: _let, docs: *hidden}
   - {name: _linear, docs: *hidden}
@@ -136,9 +137,11 @@ macros:
   - {name: _refuse_bad_input, docs: *hidden}
   - {name: _refuse_crossed_bounds, docs: *hidden}
   - {name: _refuse_duckdb_only, docs: *hidden}
+  - {name: _refuse_no_file, docs: *hidden}
   - {name: _refuse_other_recipes, docs: *hidden}
   - {name: _refuse_overlap, docs: *hidden}
   - {name: _refuse_repeats, docs: *hidden}
+  - {name: _refuse_spark_settings, docs: *hidden}
   - {name: _refuse_unknown, docs: *hidden}
   - {name: _refuse_unknown_zone, docs: *hidden}
   - {name: _refuse_unreadable, docs: *hidden}
@@ -165,7 +168,14 @@ macros:
   - {name: _select, docs: *hidden}
   - {name: _select_features, docs: *hidden}
   - {name: _settings_fingerprint, docs: *hidden}
+  - {name: _spark_attempt, docs: *hidden}
+  - {name: _spark_clear_scratch, docs: *hidden}
+  - {name: _spark_files, docs: *hidden}
   - {name: _spark_fold, docs: *hidden}
+  - {name: _spark_options, docs: *hidden}
+  - {name: _spark_remove, docs: *hidden}
+  - {name: _spark_replace, docs: *hidden}
+  - {name: _spark_setting, docs: *hidden}
   - {name: _spark_write, docs: *hidden}
   - {name: _staged_rows, docs: *hidden}
   - {name: _stages, docs: *hidden}

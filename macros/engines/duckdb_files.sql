@@ -30,10 +30,7 @@
             {{ return({'pattern': pattern, 'files': files.columns[0].values() | list}) }}
         {% endif %}
     {% endfor %}
-    {% do panelscale._refuse(
-        'No such file: ' ~ setting ~ ' is "' ~ path ~ '", and ' ~ location ~ ' holds no parquet or CSV file.'
-        ~ ' A relative path starts from the folder that dbt was started in.'
-    ) %}
+    {% do panelscale._refuse_no_file(setting, path, location) %}
 {% endmacro %}
 
 

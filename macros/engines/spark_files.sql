@@ -1,9 +1,39 @@
 {% macro spark___open_files(path, setting, symbol) %}
-    {% if modules.re.search(panelscale._csv_ending(), path | string) %}
-        {% do panelscale._refuse(setting ~ ' is a CSV, which only DuckDB reads. Save it as parquet.') %}
-    {% endif %}
     {% set location = panelscale._absolute(path).rstrip('/') %}
-    {% set relation = panelscale._parquet(location) %}
+    {% set folder, _, names = location.partition('/**/') %}
+    {% if modules.re.search(panelscale._csv_ending(), location) %}
+        {% do panelscale._refuse(setting ~ ' is a CSV, which only DuckDB reads. Save it as parquet.') %}
+    {% elif '**' in folder or '/' in names %}
+        {% do panelscale._refuse(setting ~ ': on Spark, ** can only come just before the file name.') %}
+    {% endif %}
+
+    {% set options = {'recursiveFileLookup': 'true', 'pathGlobFilter': names or '*'} %}
+    {% set found = panelscale._spark_attempt(
+        "select count(*), count_if(path like '%.parquet'), count_if(path rlike '=[^/]*/[^/]*[.]parquet$')"
+            ~ ' from ' ~ panelscale._spark_files('binaryFile', folder, options),
+        'PATH_NOT_FOUND'
+    ) %}
+    {% if not found or not found[0][0] %}
+        {% do panelscale._refuse_no_file(setting, path, location) %}
+    {% endif %}
+    {% set _, parquet_count, partitioned_count = found[0] | list %}
+    {% do options.update(mergeSchema='true', pathGlobFilter=names or ('*.parquet' if parquet_count else '*')) %}
+    {# Spark either reads name=value folders as columns, or looks inside other folders. #}
+    {% if partitioned_count and partitioned_count == parquet_count %}
+        {% set above_wildcards = modules.re.sub('/[^/]*[*?[{].*', '', folder) %}
+        {% do options.update(recursiveFileLookup='false') %}
+        {% do options.update(basePath=above_wildcards) if above_wildcards != folder %}
+    {% endif %}
+
+    {% set relation = '(select * from ' ~ panelscale._spark_files('parquet', folder, options) ~ ')' %}
+    {% if not panelscale._spark_attempt(
+        'select count(*) from ' ~ relation ~ ' where false', 'FAILED_TO_CREATE_PLAN_FOR_DIRECT_QUERY'
+    ) %}
+        {% do panelscale._refuse(
+            'Spark can\'t read ' ~ setting ~ ' (' ~ location ~ ') as one table. Either a file is not parquet,'
+            ~ ' or a column has another type in some files. Save them all as parquet, with the same types.'
+        ) %}
+    {% endif %}
     {{ return({
         'pattern': location, 'files': [location], 'relation': relation, 'columns': panelscale._column_kinds(relation)
     }) }}
@@ -15,39 +45,33 @@
 {% endmacro %}
 
 
+{% macro _spark_files(format, path, options) %}
+    {{ return(format ~ '.' ~ panelscale._quote(path) ~ ' with ' ~ panelscale._spark_options(options)) }}
+{% endmacro %}
+
+
+{% macro _spark_options(options) %}
+    {% set pairs = [] %}
+    {% for name, value in options.items() %}
+        {% do pairs.append(panelscale._text(name) ~ ' = ' ~ panelscale._text(value)) %}
+    {% endfor %}
+    {{ return('(' ~ pairs | join(', ') ~ ')') }}
+{% endmacro %}
+
+
+{# The query's rows, or no rows if it fails with that error. #}
+{% macro _spark_attempt(query, error) %}
+    {{ return(run_query(
+        'begin declare exit handler for ' ~ error ~ ' select 1 where false; ' ~ query ~ '; end'
+    ).rows) }}
+{% endmacro %}
+
+
 {% macro spark___absolute(path) %}
     {% if modules.re.match('/|\\w+:', path) %}
-        {{ return(path) }}
+        {{ return(modules.re.sub('^file:/+', '/', path)) }}
     {% endif %}
     {# Spark evaluates a query over literal rows on the driver, which shares dbt's working folder. #}
     {% set folder = run_query("select reflect('java.lang.System', 'getProperty', 'user.dir') from values (1)")[0][0] %}
     {{ return(folder ~ '/' ~ path.removeprefix('./')) }}
-{% endmacro %}
-
-
-{# Writes each output as a folder, from tables that have passed the tests. #}
-{% macro _spark_write(rows, report, parameters, folds) %}
-    {% if not execute or flags.EMPTY %}
-        {{ return('') }}
-    {% endif %}
-    {% set panel = panelscale._panel() %}
-    {% set columns = panelscale._restored_columns() + panel.scaled | map(attribute='column') | list %}
-    {% set one_file = 'select /*+ coalesce(1) */ * from ' %}
-    {% set outputs = {
-        'ml_dataset_scaled.parquet': ('parquet', panelscale._select(columns, rows)),
-        'ml_dataset_folds.parquet': folds
-            and ('parquet', panelscale._select(['_copy as fold', '_role as role'] + columns, folds)),
-        'scaler_parameters.parquet': panelscale._learns_parameters() and ('parquet', one_file ~ parameters),
-        'scaling_report.csv': (
-            "csv options (header true, escape '\"', ignoreLeadingWhiteSpace false)",
-            one_file ~ '(' ~ panelscale._report_for_spreadsheets(report) ~ ')'
-        ),
-    } %}
-    {% for name, output in outputs.items() if output %}
-        {% do run_query(
-            'insert overwrite directory ' ~ panelscale._text(panel.output_dir ~ '/' ~ name) ~ ' using '
-                ~ output | join('\n')
-        ) %}
-    {% endfor %}
-    {{ return('') }}
 {% endmacro %}

@@ -42,3 +42,11 @@
         ~ ' Its columns: ' ~ names[:40] | join(', ') ~ (', ...' if names[40:] else '.') ~ hint
     ) %}
 {% endmacro %}
+
+
+{% macro _refuse_no_file(setting, path, location) %}
+    {% do panelscale._refuse(
+        'No such file: ' ~ setting ~ ' is "' ~ path ~ '", and ' ~ location ~ ' holds no parquet or CSV file.'
+        ~ ' A relative path starts from the folder that dbt was started in.'
+    ) %}
+{% endmacro %}

@@ -43,8 +43,7 @@
     {% set ranks = [{'r': statistics.pop('r')}] if 'r' in statistics and step.scope == 'date' else [] %}
     {% set final = {
         'shared': step.shared_columns(node.inputs | length) if step.shared_columns else {},
-        'passes': [{'statistics': {}.fromkeys(statistics, 'fitted') if step.scope == 'fit' else statistics}]
-            if statistics else [],
+        'passes': [panelscale._last_pass(step, statistics, context)] if statistics else [],
         'layers': ranks + step.terms + [{'result': panelscale._scope_formula(step, context)}],
     } %}
     {% do node.update(names={}) %}
@@ -79,6 +78,21 @@
         {% do stages.append(stage) %}
     {% endfor %}
     {{ return(stages) }}
+{% endmacro %}
+
+
+{% macro _last_pass(step, statistics, context) %}
+    {% if step.scope == 'fit' %}
+        {{ return({'statistics': {}.fromkeys(statistics, 'fitted')}) }}
+    {% endif %}
+    {# Several quantiles are items of one list. Spark would work out a window's list once for each. #}
+    {% set aggregates, items = {}, {} %}
+    {% for name, template in statistics.items() %}
+        {% set item = not context.grouped and modules.re.fullmatch('[(](.*[{]over[}])[)](\\[\\d])', template) %}
+        {% do aggregates.update({'quantiles': item[1]} if item else {name: template}) %}
+        {% do items.update({name: '{quantiles}' ~ item[2]}) if item %}
+    {% endfor %}
+    {{ return({'statistics': aggregates, 'derived': [items] | select | list}) }}
 {% endmacro %}
 
 

@@ -6,6 +6,7 @@
             {% if stages and panelscale._can_share(stages[-1], stage) %}
                 {% do stages[-1].update(label=stages[-1].label ~ '_' ~ stage.label) %}
                 {% do stages[-1].passes[0].statistics.extend(stage.passes[0].statistics) %}
+                {% do stages[-1].passes[0].derived.extend(stage.passes[0].derived) %}
                 {% do stages[-1].layers[0].extend(stage.layers[0]) %}
                 {% do stages[-1].nodes.append(node) %}
             {% else %}

@@ -15,6 +15,7 @@
 
 {% macro _resolve_panel() %}
     {% do panelscale._check_vars() %}
+    {% do panelscale._refuse_spark_settings() if target.type == 'spark' %}
     {% set source = panelscale._open_input() %}
     {% set side = panelscale._open_attributes(source) %}
     {% set columns = dict(source.columns, **(side.attributes if side else {})) %}
