@@ -25,11 +25,16 @@ panelscale:
         spark.driver.extraJavaOptions: -Xss32m
         spark.executor.extraJavaOptions: -Xss32m
         spark.sql.analyzer.maxIterations: "100000"
+        # Java interprets a method of over 8000 bytes, which makes wide rows three times as slow.
+        spark.sql.codegen.hugeMethodLimit: "8000"
+        spark.sql.codegen.maxFields: "1000"
         # Each build has a folder for its tables, and deletes it at the end.
         spark.sql.warehouse.dir: "{{ env_var('PANELSCALE_SPARK_WAREHOUSE', 'data/spark') }}/{{ invocation_id }}"
         spark.sql.catalogImplementation: in-memory
         # pandas 2 saves timestamps in nanoseconds.
         spark.sql.timestampNanosTypes.enabled: "true"
+        spark.sql.timeType.enabled: "true"
+        spark.sql.parquet.reader.respectUnknownTypeAnnotation.enabled: "true"
         # The numbers depend on these. Keep them in a profile of your own.
         spark.sql.session.timeZone: UTC
         spark.sql.parquet.outputTimestampType: TIMESTAMP_MICROS

@@ -8,6 +8,7 @@ macros:
   - {name: _apply_to_folds, docs: *hidden}
   - {name: _as_number, docs: *hidden}
   - {name: _as_time, docs: *hidden}
+  - {name: _asof_join, docs: *hidden}
   - {name: _audit_parameters, docs: *hidden}
   - {name: _batch_query, docs: *hidden}
   - {name: _bind, docs: *hidden}
@@ -43,6 +44,7 @@ macros:
   - {name: _duckdb_recorded_zones, docs: *hidden}
   - {name: _em_input, docs: *hidden}
   - {name: _em_inputs, docs: *hidden}
+  - {name: _equal_keys, docs: *hidden}
   - {name: _evidence_summary, docs: *hidden}
   - {name: _exact_mean, docs: *hidden}
   - {name: _examples, docs: *hidden}
@@ -242,11 +244,13 @@ macros:
   - {name: _without_em, docs: *hidden}
   - {name: _zone, docs: *hidden}
   - {name: duckdb___absolute, docs: *hidden}
+  - {name: duckdb___asof_join, docs: *hidden}
   - {name: duckdb___dialect, docs: *hidden}
   - {name: duckdb___loop, docs: *hidden}
   - {name: duckdb___open_files, docs: *hidden}
   - {name: duckdb___parquet, docs: *hidden}
   - {name: spark___absolute, docs: *hidden}
+  - {name: spark___asof_join, docs: *hidden}
   - {name: spark___dialect, docs: *hidden}
   - {name: spark___loop, docs: *hidden}
   - {name: spark___open_files, docs: *hidden}

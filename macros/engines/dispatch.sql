@@ -72,6 +72,22 @@
 {% endmacro %}
 
 
+{# A left join to the last row of `table` that starts at or before `value`, among those with equal keys.
+   `keys` maps a column of the table to the SQL that it must equal. #}
+{% macro _asof_join(table, alias, keys, start, value) %}
+    {{ return(adapter.dispatch('_asof_join', 'panelscale')(table, alias, keys, start, value)) }}
+{% endmacro %}
+
+
+{% macro _equal_keys(alias, keys) %}
+    {% set conditions = [] %}
+    {% for column, sql in keys.items() %}
+        {% do conditions.append(sql ~ ' = ' ~ alias ~ '.' ~ column) %}
+    {% endfor %}
+    {{ return(conditions | join(' and ')) }}
+{% endmacro %}
+
+
 {# {relation, columns: name -> kind, pattern, files, zone, ...} for the file(s) at a path. #}
 {% macro _open_files(path, setting, symbol=none) %}
     {{ return(adapter.dispatch('_open_files', 'panelscale')(path, setting, symbol)) }}

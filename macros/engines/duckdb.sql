@@ -25,7 +25,6 @@
         'struct': '{{{0}}}',
         'field': "'{0}': {1}",
         'unnest': 'unnest([{0}])',
-        'asof_join': 'asof left join {table} on {keys} and {value} >= {start}',
         'count_distinct_ids': 'bit_count(bitstring_agg({0}, 0, {1}))',
         'profile_model': 'draft_dataset',
         'publish_model': 'published_files',
@@ -45,4 +44,12 @@
 
 {% macro duckdb___loop(search) %}
     {{ return([{'passes': [search.start] + [search.pass] * search.times}]) }}
+{% endmacro %}
+
+
+{% macro duckdb___asof_join(table, alias, keys, start, value) %}
+    {{ return(
+        'asof left join ' ~ table ~ ' as ' ~ alias
+        ~ ' on ' ~ panelscale._equal_keys(alias, keys) ~ ' and ' ~ value ~ ' >= ' ~ alias ~ '.' ~ start
+    ) }}
 {% endmacro %}

@@ -28,7 +28,6 @@
         'struct': 'named_struct({0})',
         'field': "'{0}', {1}",
         'unnest': 'explode(array({0}))',
-        'asof_join': 'left join {table} on {keys} and {value} >= {start} and ({value} < {end} or {end} is null)',
         'count_distinct_ids': 'count(distinct {0})',
         'profile_model': 'spark_profile',
         'publish_model': 'spark_files',
@@ -43,6 +42,25 @@
             'empty': 'void',
         },
     }) }}
+{% endmacro %}
+
+
+{# A join on a range tries every row with equal keys, and there may be thousands.
+   So this one first finds the block of 64 rows that holds the value, then the row in that block. #}
+{% macro spark___asof_join(table, alias, keys, start, value) %}
+    {% set over = ' over (partition by ' ~ keys | join(', ') ~ ' order by ' ~ start ~ ')' %}
+    {% set numbered = '(select *, row_number()' ~ over ~ ' - 1 as _place, lead(' ~ start ~ ')' ~ over ~ ' as _row_end,'
+        ~ ' lead(' ~ start ~ ', 64)' ~ over ~ ' as _block_end from ' ~ table ~ ')' %}
+    {% set holds = '{0} >= {1}.{2} and ({0} < {1}.{3} or {1}.{3} is null)' %}
+    {% set firsts = keys | list + ['_place', '_block_end', start ~ ' as _block_start'] %}
+    {{ return(
+        'left join (select ' ~ firsts | join(', ') ~ ' from ' ~ numbered ~ ' where _place % 64 = 0) as blocks'
+        ~ '\n    on ' ~ panelscale._equal_keys('blocks', keys)
+        ~ ' and ' ~ holds.format(value, 'blocks', '_block_start', '_block_end')
+        ~ '\nleft join ' ~ numbered ~ ' as ' ~ alias
+        ~ '\n    on ' ~ panelscale._equal_keys(alias, keys) ~ ' and blocks._place div 64 = ' ~ alias ~ '._place div 64'
+        ~ ' and ' ~ holds.format(value, alias, start, '_row_end')
+    ) }}
 {% endmacro %}
 
 

@@ -54,9 +54,6 @@
 
 {% macro _join_attributes(panel) %}
     {% set side = panel.side %}
-    {% set symbol = panelscale._quote(side.symbol) %}
-    {% set keys = panelscale._matching_symbol('typed.' ~ panel.symbol, panel)
-        ~ ' = ' ~ panelscale._matching_symbol('attributes.' ~ symbol, panel) %}
     {% set columns = ['typed.*'] %}
     {% for name in side.attributes %}
         {% do columns.append('attributes.' ~ panelscale._quote(name)) %}
@@ -65,21 +62,18 @@
         {% endif %}
     {% endfor %}
 
-    {% set spans, join = 'select * from side_file', 'left join attributes on ' ~ keys %}
+    {% set keys = {'_known_for': panelscale._matching_symbol('typed.' ~ panel.symbol, panel)} %}
+    {% set known = [panelscale._matching_symbol(panelscale._quote(side.symbol), panel) ~ ' as _known_for'] %}
+    {% set join = 'left join known as attributes on ' ~ panelscale._equal_keys('attributes', keys) %}
     {% if side.date %}
-        {% set known = 'cast(' ~ panelscale._quote(side.date) ~ ' as timestamp)' %}
-        {% set spans = panelscale._select([
-            '*', known ~ ' as _known_from',
-            'lead(' ~ known ~ ') over (partition by ' ~ symbol ~ ' order by ' ~ known ~ ') as _known_until',
-        ], 'side_file') %}
-        {% set join = panelscale._dialect().asof_join.format(
-            table='attributes', keys=keys, value='cast(typed.' ~ panel.date ~ ' as timestamp)',
-            start='attributes._known_from', end='attributes._known_until'
+        {% do known.append('cast(' ~ panelscale._quote(side.date) ~ ' as timestamp) as _known_from') %}
+        {% set join = panelscale._asof_join(
+            'known', 'attributes', keys, '_known_from', 'cast(typed.' ~ panel.date ~ ' as timestamp)'
         ) %}
     {% endif %}
     {{ return([
         ('side_file', panelscale._typed_attributes(panel)),
-        ('attributes', spans),
+        ('known', panelscale._select(['*'] + known, 'side_file')),
         ('joined', panelscale._select(columns, 'typed\n' ~ join)),
     ]) }}
 {% endmacro %}

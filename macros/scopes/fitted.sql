@@ -5,7 +5,7 @@
     {% set fold, group = panelscale._quote(node.label ~ '.fold'), panelscale._quote(node.label ~ '.group') %}
     {% set keys = ["coalesce(fold, '') as " ~ fold, 'group_value as ' ~ group] %}
     {% set by = node.step.placeholders.get('by') %}
-    {% set match = '_fold = {0}.' ~ fold ~ (' and cast({1} as string) = {0}.' ~ group if by) %}
+    {% set match = dict({fold: '_fold'}, **({group: 'cast(' ~ by ~ ' as string)'} if by else {})) %}
 
     {% set pivoted = [] %}
     {% for sibling in stage.nodes %}
@@ -23,7 +23,7 @@
     {% set source = parameters ~ '\nwhere position = ' ~ node.depth %}
     {% set of_scope = ' and knot is null and group_value is ' ~ ('not null' if by else 'null') %}
     {% do queries.append((name, panelscale._select(keys + pivoted, source ~ of_scope ~ '\ngroup by 1, 2'))) %}
-    {% set joined = rows ~ '\nleft join ' ~ name ~ ' on ' ~ match.format(name, by) %}
+    {% set joined = rows ~ '\nleft join ' ~ name ~ ' on ' ~ panelscale._equal_keys(name, match) %}
     {% if 'r' not in node.step.statistics %}
         {{ return(joined) }}
     {% endif %}
@@ -33,7 +33,7 @@
         {% set knots = source ~ ' and knot is not null and ' ~ is_own %}
         {% do queries.append((
             stage.label ~ '_ranked_' ~ loop.index,
-            panelscale._rank_from_knots(queries[-1][0], knots, keys, match.format('knots', by), node.names[feature])
+            panelscale._rank_from_knots(queries[-1][0], knots, keys, match, node.names[feature])
         )) %}
     {% endfor %}
     {{ return(queries[-1][0]) }}
@@ -67,9 +67,7 @@
     when _next_knot is null then {n}
     else _rank + (_next_rank - _rank) * ({x} - _knot) / (_next_knot - _knot)
 end as {r}{% endset %}
-    {% set join = panelscale._dialect().asof_join.format(
-        table='(\n    ' ~ panelscale._indent(segments) ~ '\n) as knots', keys=match, value=names.x, start='_knot',
-            end='_next_knot'
-    ) %}
+    {% set table = '(\n    ' ~ panelscale._indent(segments) ~ '\n)' %}
+    {% set join = panelscale._asof_join(table, 'knots', match, '_knot', names.x) %}
     {{ return(panelscale._select([rows ~ '.*', rank.format(**names)], rows ~ '\n' ~ join)) }}
 {% endmacro %}
