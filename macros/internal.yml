@@ -178,6 +178,7 @@ macros:
   - {name: _spark_remove, docs: *hidden}
   - {name: _spark_replace, docs: *hidden}
   - {name: _spark_setting, docs: *hidden}
+  - {name: _spark_sorted_quantiles, docs: *hidden}
   - {name: _spark_write, docs: *hidden}
   - {name: _staged_rows, docs: *hidden}
   - {name: _stages, docs: *hidden}
@@ -217,8 +218,8 @@ macros:
   - {name: _struct, docs: *hidden}
   - {name: _text, docs: *hidden}
   - {name: _training_fingerprint, docs: *hidden}
-  - {name: _training_inputs, docs: *hidden}
   - {name: _training_rows, docs: *hidden}
+  - {name: _training_values, docs: *hidden}
   - {name: _training_windows, docs: *hidden}
   - {name: _trial_recipes, docs: *hidden}
   - {name: _typed, docs: *hidden}

@@ -42,13 +42,16 @@
 {% endmacro %}
 
 
-{# Templates of the exact quantiles of {x}. They share one aggregate. #}
-{% macro _quantiles(probabilities) %}
+{# Templates of the exact quantiles of `x`. They share one aggregate. #}
+{% macro _quantiles(probabilities, step=none, x='{x}') %}
     {% set dialect = panelscale._dialect() %}
+    {% if dialect.pooled_quantiles and step and step.given.get('fit') %}
+        {{ return(dialect.pooled_quantiles(probabilities, step, x)) }}
+    {% endif %}
     {% set templates = [] %}
     {% for _ in probabilities %}
         {% do templates.append(
-            dialect.quantile.format(probabilities | join(', '), loop.index0 + dialect.first_index)
+            dialect.quantile.format(x, probabilities | join(', '), loop.index0 + dialect.first_index)
         ) %}
     {% endfor %}
     {{ return(templates) }}

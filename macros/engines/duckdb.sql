@@ -1,5 +1,6 @@
 {% macro duckdb___dialect() %}
     {# The average rank is midway between a tie's first place and its last. #}
+    {# An exact quantile holds its values in memory, so one query fits only so many of them. #}
     {% set ordered = ' over (partition by {partition}, {x} is null order by {x})' %}
     {{ return({
         'rank': '(rank()' ~ ordered ~ ' + round(cume_dist()' ~ ordered ~ ' * {n})) / 2',
@@ -12,7 +13,7 @@
         'parse_time': 'try_strptime({0}, {1})',
         'time_formats': {6: '%Y%m', 8: '%Y%m%d', 12: '%Y%m%d%H%M', 14: '%Y%m%d%H%M%S'},
         'wall_clock': 'timezone({1}, try_cast({0} as timestamptz))',
-        'quantile': '(quantile_cont({{x}}, [{0}]){{over}})[{1}]',
+        'quantile': '(quantile_cont({0}, [{1}]){{over}})[{2}]',
         'mad': 'mad({x}){over}',
         'rolling_mad': 'mad({x}){over}',
         'rolling_rank': '(rank(order by {x} nulls last){over} + count({x}){over}'
@@ -26,6 +27,7 @@
         'field': "'{0}': {1}",
         'unnest': 'unnest([{0}])',
         'count_distinct_ids': 'bit_count(bitstring_agg({0}, 0, {1}))',
+        'fitted_values': 20000000,
         'profile_model': 'draft_dataset',
         'publish_model': 'published_files',
         'kinds': {

@@ -13,7 +13,7 @@
         'parse_time': 'try_to_timestamp({0}, {1})',
         'time_formats': {6: 'yyyyMM', 8: 'yyyyMMdd', 12: 'yyyyMMddHHmm', 14: 'yyyyMMddHHmmss'},
         'wall_clock': 'from_utc_timestamp(try_cast({0} as timestamp), {1})',
-        'quantile': '(percentile({{x}}, array({0})){{over}})[{1}]',
+        'quantile': '(percentile({0}, array({1})){{over}})[{2}]',
         'rolling_mad': 'transform(array(' ~ median.format(values) ~ '), m -> '
             ~ median.format('transform(' ~ values ~ ', v -> abs(v - m))') ~ ')[0]',
         'rolling_rank': '(size(filter(' ~ values ~ ', v -> v < {x})) + size(filter(' ~ values
@@ -21,6 +21,7 @@
         'loop_variance': 'transform(array(transform(_values, _value -> {0})), ys -> '
             ~ 'aggregate(array(aggregate(ys, 0e0, (total, y) -> total + y) / nullif(size(ys), 0)), 0e0, (_, mean) -> '
             ~ 'aggregate(ys, 0e0, (total, y) -> total + (y - mean) * (y - mean)) / nullif(size(ys), 0)))[0]',
+        'pooled_quantiles': panelscale._spark_sorted_quantiles,
         'last_valid': 'last_value({x}, true){over}',
         'all_but': '{0} except ({1})',
         'row_number': 'monotonically_increasing_id()',
@@ -29,6 +30,7 @@
         'field': "'{0}', {1}",
         'unnest': 'explode(array({0}))',
         'count_distinct_ids': 'count(distinct {0})',
+        'fitted_values': 10 ** 18,
         'profile_model': 'spark_profile',
         'publish_model': 'spark_files',
         'kinds': {
@@ -42,6 +44,24 @@
             'empty': 'void',
         },
     }) }}
+{% endmacro %}
+
+
+{# percentile() holds its values in memory, which suits a date but not a training window. A sort spills to disk. #}
+{% macro _spark_sorted_quantiles(probabilities, step, x) %}
+    {% set place, last = 'place_' ~ step.prepare | length, 'last_' ~ step.prepare | length %}
+    {% do step.prepare.append({'layers': [{
+        place: 'row_number() over (partition by {partition} order by ' ~ x ~ ' nulls last) - 1',
+        last: 'count(' ~ x ~ ') over (partition by {partition}) - 1e0',
+    }]}) %}
+    {% set templates = [] %}
+    {% for probability in probabilities %}
+        {% set at = '{' ~ last ~ '} * ' ~ probability %}
+        {% set low = 'max(case when {' ~ place ~ '} <= ' ~ at ~ ' then ' ~ x ~ ' end)' %}
+        {% set high = 'min(case when {' ~ place ~ '} >= ' ~ at ~ ' then ' ~ x ~ ' end)' %}
+        {% do templates.append('(' ~ low ~ ' + min(' ~ at ~ ' % 1) * (' ~ high ~ ' - ' ~ low ~ '))') %}
+    {% endfor %}
+    {{ return(templates) }}
 {% endmacro %}
 
 

@@ -6,8 +6,7 @@
     {% set panel = panelscale._panel() %}
     {% set drift = {'name': none, 'text': none, 'features': panel.features, 'steps': [panelscale._drift_reference()]} %}
     {% for window in panel.windows if windows is none or window in windows %}
-        {# An exact quantile holds all its values in memory, so a long window is fitted a few features at a time. #}
-        {% set width = [20000000 // panelscale._training_rows(window), 1] | max %}
+        {% set width = [panelscale._dialect().fitted_values // panelscale._training_rows(window), 1] | max %}
         {% for recipe in panel.recipes + [drift] %}
             {% for step in recipe.steps %}
                 {% set position = loop.index %}
@@ -39,8 +38,8 @@
 {% endmacro %}
 
 
-{# What the step at `position` is given over the training rows, under the features' own names. #}
-{% macro _training_inputs(recipe, position, features, window, parameters, rows) %}
+{# What the step at `position` is given over the training rows: one row per value, with its _feature and _group. #}
+{% macro _training_values(recipe, position, features, window, parameters, rows) %}
     {% set panel = panelscale._panel() %}
     {% set earlier = recipe.steps[:position - 1] %}
     {% set before = dict(
@@ -53,43 +52,45 @@
         '(select * from ' ~ rows ~ ' where ' ~ panelscale._until_end(panel.date, window) ~ ') as known',
         keep=by, fold='case when ' ~ since ~ ' then ' ~ panelscale._text(window.fold) ~ ' end', parameters=parameters
     ) %}
-    {% set columns = ['_fold', (by[0] if by else "''") ~ ' as _group'] %}
+    {% set cells = [] %}
     {% for feature in features %}
-        {% do columns.append(applied.columns[feature ~ '_' ~ recipe.name] ~ ' as ' ~ panelscale._quote(feature)) %}
+        {% do cells.append(panelscale._struct({
+            '_feature': panelscale._text(feature), 'x': applied.columns[feature ~ '_' ~ recipe.name],
+        })) %}
     {% endfor %}
-    {{ return(panelscale._with(
-        applied.queries,
-        panelscale._select(columns, applied.last ~ '\nwhere ' ~ since ~ (' and ' ~ by[0] ~ ' is not null' if by))
-    )) }}
+    {% set training = panelscale._select(
+        [(by[0] if by else "''") ~ ' as _group', panelscale._unnest(cells) ~ ' as cell'],
+        applied.last ~ '\nwhere ' ~ since ~ (' and ' ~ by[0] ~ ' is not null' if by)
+    ) %}
+    {{ return(panelscale._with(applied.queries + [('training', training)], 'select _group, cell.* from training')) }}
 {% endmacro %}
 
 
-{# The step's per-date SQL, with the whole training window as its one "date". #}
+{# The step's per-date SQL, with each feature's whole training window as one "date". #}
 {% macro _fit_query(recipe, position, features, window, parameters, rows) %}
     {% set step = recipe.steps[position - 1] %}
     {% set statistics = dict(panelscale._scope_statistics(step)) %}
     {% set is_ranked = statistics.pop('r', none) %}
     {% set pooled = dict(step, scope='date', statistics=statistics, terms=[], formula='{x}', options={}, fills=false) %}
-    {% do pooled.update(placeholders=dict(step.placeholders, by=none)) %}
-    {% set node = panelscale._plan([{'features': features, 'steps': [pooled]}]).nodes[0] %}
-    {% set queries = [('panel', panelscale._training_inputs(recipe, position, features, window, parameters, rows))] %}
-    {% do queries.extend(panelscale._render([node], {'section': ['_group'], 'grouped': true})) %}
+    {% do pooled.update(placeholders=dict(step.placeholders, by=none, feature='_feature')) %}
+    {% set node = panelscale._plan([{'features': ['x'], 'steps': [pooled]}]).nodes[0] %}
+    {% set queries = [('panel', panelscale._training_values(recipe, position, features, window, parameters, rows))] %}
+    {% do queries.extend(panelscale._render([node], {'section': ['_feature', '_group'], 'grouped': true})) %}
 
-    {% set cells, selects = [], [] %}
-    {% for feature in features %}
-        {% for name in statistics %}
-            {% do cells.append(panelscale._struct({
-                'feature': panelscale._text(feature), 'statistic': panelscale._text(name),
-                'value': 'cast(' ~ node.names[feature][name] ~ ' as double)',
-            })) %}
-        {% endfor %}
-        {% do selects.append(panelscale._knots(feature)) if is_ranked %}
+    {% set cells = [] %}
+    {% for name in statistics %}
+        {% do cells.append(panelscale._struct({
+            'statistic': panelscale._text(name), 'value': 'cast(' ~ node.names.x[name] ~ ' as double)',
+        })) %}
     {% endfor %}
     {% do queries.append(('cells', panelscale._select(
-        ['_group', panelscale._unnest(cells) ~ ' as cell'], node.label ~ '_statistics'
+        ['_feature', '_group', panelscale._unnest(cells) ~ ' as cell'], node.label ~ '_statistics'
     ))) %}
-    {% set statistics = 'select _group, cell.feature, cell.statistic, cast(null as double) as knot, cell.value from cells' %}
-    {% do queries.append(('learned', ([statistics] + selects) | join('\nunion all\n'))) %}
+    {% do queries.append((
+        'learned',
+        'select _feature, _group, cell.statistic, cast(null as double) as knot, cell.value from cells'
+            ~ ('\nunion all\n' ~ panelscale._knots() if is_ranked)
+    )) %}
 
     {{ return(panelscale._with(queries, panelscale._select([
         panelscale._parameters_format().version,
@@ -97,29 +98,23 @@
         panelscale._text(window.start.text if window.start else none),
         panelscale._text(window.end.text),
         panelscale._text(recipe.name), panelscale._text(recipe.text), position, panelscale._text(step.name),
-        'feature', 'cast(_group as string)' if step.options.by else 'null', 'statistic', 'knot', 'value',
+        '_feature', 'cast(_group as string)' if step.options.by else 'null', 'statistic', 'knot', 'value',
     ], 'learned'))) }}
 {% endmacro %}
 
 
 {# Training values with their average rank: those on either side of each thousandth of the rows.
    That is at most about 3,000, it is all of them in a small sample, and a large tie keeps its neighbours. #}
-{% macro _knots(feature) %}
-    {% set x = panelscale._quote(feature) %}
-    {% set query -%}
-select _group, {{ panelscale._text(feature) }}, 'rank', knot, reached - (ties - 1) / 2
+{% macro _knots() -%}
+select distinct _feature, _group, 'rank', x, (first_place + last_place) / 2
 from (
     select
-        _group,
-        {{ x }} as knot,
-        count(*) as ties,
-        sum(count(*)) over (partition by _group order by {{ x }}) as reached,
-        sum(count(*)) over (partition by _group) as n
+        *,
+        rank() over (partition by _feature, _group order by x) as first_place,
+        count(*) over (partition by _feature, _group order by x) as last_place,
+        count(*) over (partition by _feature, _group) as n
     from panel
-    where {{ x }} is not null
-    group by _group, {{ x }}
+    where x is not null
 ) as ranked
-where floor((reached - ties - 1) * 1000 / n) <> floor((reached + 1) * 1000 / n)
-    {%- endset %}
-    {{ return(query) }}
-{% endmacro %}
+where floor((first_place - 2) * 1e3 / n) <> floor((last_place + 1) * 1e3 / n)
+{%- endmacro %}

@@ -49,8 +49,8 @@
     {% do node.update(names={}) %}
     {% for feature, column in node.inputs.items() %}
         {% do node.names.update({feature: dict(
-            step.placeholders, x=column, feature=panelscale._text(feature), index=loop.index,
-            where=panelscale._text(step.where), filled=panelscale._quote(node.label ~ '.filled')
+            x=column, index=loop.index, filled=panelscale._quote(node.label ~ '.filled'),
+            where=panelscale._text(step.where), **dict({'feature': panelscale._text(feature)}, **step.placeholders)
         )}) %}
     {% endfor %}
 

@@ -15,7 +15,7 @@
 
 
 {% macro _step__fill_median(step) %}
-    {{ return(panelscale._fill('the median', '{median}', {'median': panelscale._quantiles([0.5])[0]})) }}
+    {{ return(panelscale._fill('the median', '{median}', {'median': panelscale._quantiles([0.5], step)[0]})) }}
 {% endmacro %}
 
 

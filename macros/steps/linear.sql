@@ -22,11 +22,11 @@
 
 {# An engine with no aggregate for the MAD gets a pass before this one, to find the median. #}
 {% macro _mad_statistics(step) %}
-    {% set median = panelscale._quantiles([0.5])[0] %}
+    {% set median = panelscale._quantiles([0.5], step)[0] %}
     {% set mad = panelscale._dialect().get('rolling_mad' if step.given.get('window') else 'mad') %}
     {% if not mad %}
         {% do step.prepare.append({'passes': [{'statistics': {'centre': median}}]}) %}
-        {% set mad = median.replace('{x}', 'abs({x} - {centre})') %}
+        {% set mad = panelscale._quantiles([0.5], step, 'abs({x} - {centre})')[0] %}
     {% endif %}
     {{ return({'median': median, 'scaled_mad': '1.4826e0 * ' ~ mad}) }}
 {% endmacro %}
@@ -40,7 +40,7 @@
 
 
 {% macro _step__robust(step) %}
-    {% set q1, median, q3 = panelscale._quantiles([0.25, 0.5, 0.75]) %}
+    {% set q1, median, q3 = panelscale._quantiles([0.25, 0.5, 0.75], step) %}
     {{ return(panelscale._linear(
         '(x - median) / (Q3 - Q1)', {'q1': q1, 'median': median, 'q3': q3}, '{median}', '{q3} - {q1}'
     )) }}

@@ -23,7 +23,7 @@
         'upper': {'kind': 'number', 'default': 0.99, 'between': [0, 1]},
     }) %}
     {% do panelscale._refuse_crossed_bounds(step) %}
-    {% set low, high = panelscale._quantiles(['{lower}', '{upper}']) %}
+    {% set low, high = panelscale._quantiles(['{lower}', '{upper}'], step) %}
     {{ return({
         'summary': 'x clipped to two quantiles',
         'statistics': {'low': low, 'high': high},
