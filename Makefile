@@ -10,6 +10,7 @@ test: build lint
 	$(BIN)/pytest -n 2
 
 test-spark: .venv/.spark
+	@java -version 2>/dev/null || { echo "Spark needs Java 17 or later on the PATH."; exit 1; }
 	$(BIN)/pytest python_checks/spark
 
 # sqlfluff compiles the models, and they read the database that `build` leaves.

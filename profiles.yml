@@ -25,6 +25,8 @@ panelscale:
         spark.driver.extraJavaOptions: -Xss32m
         spark.executor.extraJavaOptions: -Xss32m
         spark.sql.analyzer.maxIterations: "100000"
+        # Each small table that is joined takes a page, and a fitted rank joins two for every feature.
+        spark.buffer.pageSize: 1m
         # Java interprets a method of over 8000 bytes, which makes wide rows three times as slow.
         spark.sql.codegen.hugeMethodLimit: "8000"
         spark.sql.codegen.maxFields: "1000"

@@ -94,6 +94,7 @@ macros:
   - {name: _market_cap, docs: *hidden}
   - {name: _matching_symbol, docs: *hidden}
   - {name: _named_column, docs: *hidden}
+  - {name: _needs_duckdb, docs: *hidden}
   - {name: _newey_west, docs: *hidden}
   - {name: _newton_pass, docs: *hidden}
   - {name: _normal_path, docs: *hidden}

@@ -1,6 +1,11 @@
 {% macro spark___dialect() %}
-    {% set values = 'collect_list({x}){over}' %}
-    {% set median = 'transform(array(sort_array({0})), a -> (get(a, int((size(a) - 1) / 2)) + get(a, int(size(a) / 2))) / 2)[0]' %}
+    {# Spark has no MAD, no rank within a frame and no variance of an array. These are made from lambdas. #}
+    {% set let = 'transform(array({1}), {0} -> {2})[0]' %}
+    {% set recent, distances = 'collect_list({x}){over}', 'transform(xs, v -> abs(v - m))' %}
+    {% set middle = '(get(a, int((size(a) - 1) / 2)) + get(a, int(size(a) / 2))) / 2' %}
+    {% set median = let.format('a', 'sort_array({0})', middle) %}
+    {% set mean = 'aggregate(ys, 0e0, (total, y) -> total + {0}) / nullif(size(ys), 0)' %}
+    {% set variance = let.format('m', mean.format('y'), mean.format('(y - m) * (y - m)')) %}
     {% set ordered = ' over (partition by {partition} order by {x} nulls last)' %}
     {{ return({
         'rank': '(rank()' ~ ordered ~ ' + count({x})' ~ ordered ~ ') / 2',
@@ -14,18 +19,14 @@
         'time_formats': {6: 'yyyyMM', 8: 'yyyyMMdd', 12: 'yyyyMMddHHmm', 14: 'yyyyMMddHHmmss'},
         'wall_clock': 'from_utc_timestamp(try_cast({0} as timestamp), {1})',
         'quantile': '(percentile({0}, array({1})){{over}})[{2}]',
-        'rolling_mad': 'transform(array(' ~ median.format(values) ~ '), m -> '
-            ~ median.format('transform(' ~ values ~ ', v -> abs(v - m))') ~ ')[0]',
-        'rolling_rank': '(size(filter(' ~ values ~ ', v -> v < {x})) + size(filter(' ~ values
-            ~ ', v -> v <= {x})) + 1) / 2',
-        'loop_variance': 'transform(array(transform(_values, _value -> {0})), ys -> '
-            ~ 'aggregate(array(aggregate(ys, 0e0, (total, y) -> total + y) / nullif(size(ys), 0)), 0e0, (_, mean) -> '
-            ~ 'aggregate(ys, 0e0, (total, y) -> total + (y - mean) * (y - mean)) / nullif(size(ys), 0)))[0]',
+        'rolling_mad': let.format('xs', recent, let.format('m', median.format('xs'), median.format(distances))),
+        'rolling_rank': 'aggregate(' ~ recent ~ ', 0.5e0, (r, v) -> r + (1 + sign({x} - v)) / 2)',
+        'loop_variance': let.format('ys', 'transform(_values, _value -> {0})', variance),
         'pooled_quantiles': panelscale._spark_sorted_quantiles,
         'last_valid': 'last_value({x}, true){over}',
         'all_but': '{0} except ({1})',
         'row_number': 'monotonically_increasing_id()',
-        'let': 'transform(array({1}), {0} -> {2})[0]',
+        'let': let,
         'struct': 'named_struct({0})',
         'field': "'{0}', {1}",
         'unnest': 'explode(array({0}))',

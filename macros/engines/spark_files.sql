@@ -31,7 +31,7 @@
     ) %}
         {% do panelscale._refuse(
             'Spark can\'t read ' ~ setting ~ ' (' ~ location ~ ') as one table. Either a file is not parquet,'
-            ~ ' or a column has another type in some files. Save them all as parquet, with the same types.'
+            ~ ' or a column has another type in some files, as when it is all NULL there. Save them with one schema.'
         ) %}
     {% endif %}
     {{ return({

@@ -116,7 +116,7 @@
         {% if examples %}
             {% do panelscale._refuse(
                 'The column ' ~ panel.date ~ ' holds instants (' ~ examples
-                    ~ ' in UTC) but the input records no time zone,'
+                    ~ ' in UTC) but no time zone was found in the input,'
                 ~ ' so their days are ambiguous. Set panel_timezone, for example to Asia/Shanghai.'
             ) %}
         {% endif %}

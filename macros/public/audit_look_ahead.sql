@@ -1,4 +1,5 @@
 {% macro audit_look_ahead(cut=none) %}
+    {% do panelscale._needs_duckdb('audit_look_ahead') %}
     {% set panel = panelscale._panel() %}
     {% set until = {'end': panelscale._bound(panelscale._default_cut(panel) if cut is none else cut, 'cut')} %}
     {% set is_known = panelscale._until_end(panel.date, until) %}

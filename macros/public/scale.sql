@@ -23,11 +23,15 @@
     {% do roles.update({}.fromkeys(recipe.steps | sum(attribute='numbers', start=recipe.features), 'number')) %}
     {% set typed = panelscale._typed_columns({'columns': columns}, roles) %}
     {% set context = {'date': panelscale._quote(keys.date), 'series': [symbol and panelscale._quote(keys.symbol)]} %}
+    {% set source = '(select * from ' ~ relation ~ ') as saved' %}
     {% if recipe.steps | selectattr('counts_dates') | list %}
-        {% do typed.append('dense_rank() over (order by ' ~ context.date ~ ') as _date_number') %}
+        {% do typed.append('_date_number') %}
+        {% set source = source ~ '\ninner join (select ' ~ context.date ~ ' as _date, row_number() over (order by '
+            ~ context.date ~ ') as _date_number from ' ~ relation ~ ' group by 1) as dates'
+            ~ '\n    on saved.' ~ context.date ~ ' is not distinct from _date' %}
     {% endif %}
     {% set plan = panelscale._plan([recipe]) %}
-    {% set queries = [('panel', panelscale._select(typed, '(select * from ' ~ relation ~ ') as saved'))]
+    {% set queries = [('panel', panelscale._select(typed, source))]
         + panelscale._render(plan.nodes, dict(context, section=[context.date])) %}
 
     {% set selected = [] %}

@@ -20,12 +20,17 @@
         } %}
         {% do profiles.append(panelscale._struct(fields)) %}
     {% endfor %}
-    {% set grouped = panelscale._select([
-        date ~ ' as trade_date',
-        'count(*) as row_count',
-        panelscale._unnest(profiles) ~ ' as profile',
-    ], rows ~ '\ngroup by 1') %}
-    {{ return(panelscale._with([('profiles', grouped)], 'select trade_date, row_count, profile.* from profiles')) }}
+    {# Thousands of aggregates in one query are several times as slow as the same in a few at a time. #}
+    {% set parts = [] %}
+    {% for some in profiles | batch(24) %}
+        {% do parts.append(panelscale._select(
+            [date ~ ' as trade_date', 'count(*) as row_count', panelscale._unnest(some) ~ ' as profile'],
+            rows ~ '\ngroup by 1'
+        )) %}
+    {% endfor %}
+    {{ return(panelscale._with(
+        [('profiles', parts | join('\nunion all\n'))], 'select trade_date, row_count, profile.* from profiles'
+    )) }}
 {% endmacro %}
 
 

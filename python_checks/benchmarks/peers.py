@@ -74,6 +74,37 @@ def polars_default(source: str, target: str) -> None:
     print(pl.scan_parquet(target).select(report).collect(engine="streaming"))
 
 
+def pyspark_default(source: str, target: str) -> None:
+    from pyspark.sql import SparkSession
+    from pyspark.sql import functions as f
+
+    settings = {"spark.driver.memory": "4g", "spark.sql.codegen.hugeMethodLimit": "8000"}
+    session = SparkSession.builder.config(map=settings | {"spark.sql.codegen.maxFields": "1000"}).getOrCreate()
+    panel = session.read.parquet(source)
+    assert panel.groupBy(KEYS).count().where("count > 1").isEmpty()
+    valid = {name: f.when(f.abs(name) < float("inf"), f.col(name)) for name in FEATURES}
+    statistics, scaled = [], {}
+    for name, x in valid.items():
+        # Sorting a date's values is exact too, and much quicker than a grouped percentile().
+        values = f.sort_array(f.collect_list(x))
+        places = [(f.size(values) - 1) * share for share in (0.25, 0.5, 0.75)]
+        q1, median, q3 = (
+            values[f.floor(at).cast("int")] * (1 - at % 1) + values[f.ceil(at).cast("int")] * (at % 1) for at in places
+        )
+        for recipe, centre, spread in [
+            ("zscore", f.avg(x), f.stddev_pop(x)),
+            ("robust", median, q3 - q1),
+            ("minmax", f.min(x), f.max(x) - f.min(x)),
+        ]:
+            column = f"{name}_{recipe}"
+            statistics += [centre.alias(f"{column}_centre"), spread.alias(f"{column}_spread")]
+            scaled[column] = ((x - f.col(f"{column}_centre")) / f.col(f"{column}_spread")).alias(column)
+    joined = panel.join(f.broadcast(panel.groupBy("trade_date").agg(*statistics)), "trade_date", "left")
+    joined.select(*panel.columns, *scaled.values()).write.option("parquet.enable.dictionary", "false").parquet(target)
+    report = [statistic(name) for name in scaled for statistic in (f.count, f.avg, f.stddev_pop, f.min, f.max)]
+    print(session.read.parquet(target).agg(*report).collect())
+
+
 def qlib_zscore(panel: Any) -> Any:
     from qlib.data.dataset.processor import CSZScoreNorm
 
@@ -126,6 +157,7 @@ def pandas_rolling(panel: Any) -> Any:
 JOBS = {
     "pandas": with_pandas(pandas_default),
     "polars": polars_default,
+    "pyspark": pyspark_default,
     "qlib": with_pandas(qlib_zscore),
     "polars_ta": polars_ta_neutralize,
     "skfolio": with_pandas(skfolio_gauss_rank),

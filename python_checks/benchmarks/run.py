@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 from measure import BIN, FOLDER, OUTPUTS, PROJECT, Cost, build, heading, median, row, run
 from panels import panel, rewritten
 
+PEERS_SCRIPT = Path(__file__).with_name("peers.py")
 NEUTRALIZE = {"neutralize": {"industry": "industry", "log": ["market_cap"]}}
 ROLLING = {"zscore": {"window": 60, "min_periods": 40}}
 # peer: (work, our recipe, the largest difference allowed)
@@ -39,21 +40,24 @@ STEPS: dict[str, list[Any]] = {name: [name] for name in PLAIN_STEPS.split()} | {
 
 
 def check_equal(theirs: Path, tolerance: float) -> None:
+    """A file must have our rows in our order. A folder from Spark has no order, and is matched by key."""
     ours = OUTPUTS / "ml_dataset_scaled.parquet"
     names = pq.read_schema(ours).names
-    assert names == pq.read_schema(theirs).names
+    assert sorted(names) == sorted(pq.ParquetDataset(theirs).schema.names)
     differs = ["a.symbol is distinct from b.symbol", "a.trade_date is distinct from b.trade_date"] + [
         f"(a.{name} is null) <> (b.{name} is null) or abs(a.{name} - b.{name}) > {tolerance} * (1 + abs(b.{name}))"
         for name in names
         if name.startswith("f")
     ]
-    query = f"select count(*) from '{ours}' a positional join '{theirs}' b where {' or '.join(differs)}"
+    by_key = f"full join '{theirs}/*.parquet' b using (symbol, trade_date)"
+    join = by_key if theirs.is_dir() else f"positional join '{theirs}' b"
+    query = f"select count(*) from '{ours}' a {join} where {' or '.join(differs)}"
     assert duckdb.execute(query).fetchall() == [(0,)], f"{theirs} differs from ours"
 
 
 def peers(repeats: int, only: list[str]) -> None:
     heading("work", "peer", "peer's cost", "ours", "our speed", "our memory")
-    script = [PROJECT / ".venv-bench/bin/python", Path(__file__).with_name("peers.py")]
+    script = [PROJECT / ".venv-bench/bin/python", PEERS_SCRIPT]
     for peer in only or PEERS:
         work, steps, tolerance = PEERS[peer]
         ours, theirs = [], []
@@ -136,16 +140,31 @@ def memory(repeats: int, only: list[str]) -> None:
 
 def spark(repeats: int, only: list[str]) -> None:
     """Needs `make test-spark` to have installed Spark. The memory of its Java process is not seen."""
-    heading("engine", "default build")
-    shutil.rmtree(OUTPUTS, ignore_errors=True)
-    theirs = build(panel(FOLDER), target="spark", output_dir="spark")
-    row("Spark, local[*]", f"{theirs.seconds:.0f} s")
-    row("DuckDB", f"{build(panel(FOLDER)).seconds:.0f} s")
-    moments = "select count(*), sum(abs(columns('^f.*_'))) from '{}'"
-    files = [FOLDER / "spark/ml_dataset_scaled.parquet/*.parquet", OUTPUTS / "ml_dataset_scaled.parquet"]
-    from_spark, from_duckdb = (np.array(duckdb.execute(moments.format(file)).fetchall()) for file in files)
-    np.testing.assert_allclose(from_spark, from_duckdb, rtol=1e-9)
-    shutil.rmtree(FOLDER / "spark")
+    heading("panel", "recipes", "DuckDB", "Spark", "hand-written PySpark")
+    medium, folder = panel(FOLDER, 4000, 250), FOLDER / "spark"
+    fitted = {"recipes": {"x": [{"gauss_rank": {"fit": True}}]}, "train": {"end": "2015-08-31"}}
+    cases: list[tuple[str, str, Path, dict[str, Any]]] = [
+        ("ten-year", "default", panel(FOLDER), {}),
+        ("300 × 250", "default", panel(FOLDER, 300, 250), {}),
+        ("1,000 × 100 × 100 features", "default", panel(FOLDER, 1000, 100, 100), {}),
+        ("4,000 × 250", "fitted gauss_rank", medium, fitted),
+    ]
+    for name in ["gauss_rank", "yeo_johnson", "neutralize", "rolling zscore"]:
+        cases.append(("4,000 × 250", name, medium, {"recipes": {"x": STEPS[name]}}))
+    for size, recipes, path, settings in cases:
+        if only and size not in only and recipes not in only:
+            continue
+        shutil.rmtree(folder, ignore_errors=True)
+        costs = {
+            OUTPUTS / "ml_dataset_scaled.parquet": build(path, **settings),
+            folder / "ml_dataset_scaled.parquet": build(path, target="spark", output_dir=str(folder), **settings),
+        }
+        if size == "ten-year":
+            costs[folder / "peer"] = run(BIN / "python", PEERS_SCRIPT, "pyspark", path, folder / "peer")
+        for output in list(costs)[1:]:
+            check_equal(output, 1e-5 if recipes == "yeo_johnson" else 1e-9)
+        row(size, recipes, *(f"{cost.seconds:.0f} s" for cost in costs.values()))
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def em(repeats: int, only: list[str]) -> None:

@@ -1,0 +1,113 @@
+"""Spark reads and refuses what DuckDB does."""
+
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from harness import KEYS, assert_close, make_awkward_panel, make_panel
+from spark_harness import assert_same, report
+from test_input_forms import BLANKS, DATES, DAY, PANEL, zscores
+from test_refusals import CASES
+
+
+def staged(folder, spark, panel=None, **settings):
+    assert folder.use(panel, **settings).dbt("run", "--select", "+stg_panel"), folder.errors
+    return spark.sql("select * from panelscale.stg_panel order by trade_date, symbol").toArrow().to_pandas()
+
+
+@pytest.mark.parametrize("form", DATES)
+def test_dates(folder, spark, form):
+    rows = staged(folder, spark, PANEL.assign(trade_date=DATES[form]), timezone="Asia/Shanghai")
+    assert list(rows.trade_date.astype(str).str[:10]) == list(DAY.astype(str))
+    assert pd.to_datetime(rows.trade_date).dt.hour.eq(0).all()
+
+
+def test_feature_types_names_and_paths(folder):
+    text = [BLANKS[row // 2] if row % 2 and row < 20 else f" {value} " for row, value in PANEL.pe.items()]
+    features = {
+        "市盈率-动态": pa.array(PANEL.pe, pa.float32()),
+        "Price/Earnings": pa.array((PANEL.pe * 100).astype(int)),
+        "order": pa.array([Decimal(f"{value:.2f}") for value in PANEL.pe], pa.decimal128(9, 2)),
+        'it\'s "quoted" {x}': pa.array(text),
+        "PE(TTM)\n[latest]": pa.array(PANEL.pe),
+        "=1+1": pa.array(np.where(PANEL.index % 5 == 0, np.nan, PANEL.pe), from_pandas=False),
+        "count": pa.nulls(len(PANEL)),
+    }
+    table = pa.table({"Stock Code": PANEL.symbol.astype(int), "TRADE_DATE": DAY.dt.as_unit("ns"), **features})
+    pq.write_table(table, folder.path / "it's 因子 100%.parquet")
+    folder.outputs = folder.path / "out 'put' 输出 100%"
+    output = folder.build(path="it's 因子 100%.parquet", symbol="stock code", features=list(features))
+    output = output.sort_values(["TRADE_DATE", "Stock Code"], ignore_index=True)
+
+    pd.testing.assert_frame_equal(output[table.column_names], table.to_pandas())
+    for name in list(features)[:-1]:
+        values = pd.to_numeric(features[name].to_pandas(), errors="coerce").astype(float)
+        assert_close(output[f"{name}_zscore"], zscores(values), name=name)
+    assert output.count_minmax.isna().all()
+    assert list(report(folder).feature[:7]) == [name.replace("=", "'=") for name in features]
+
+
+@pytest.mark.parametrize("path", ["days", "days/**/*.parquet"])
+def test_files_at_any_depth_whose_columns_differ(folder, spark, path):
+    (folder.path / "days/2025/03").mkdir(parents=True)
+    PANEL[:6].drop(columns="pb").to_parquet(folder.path / "days/a.parquet")
+    PANEL[6:12].to_parquet(folder.path / "days/2025/b.parquet")
+    PANEL[12:].iloc[:, ::-1].to_parquet(folder.path / "days/2025/03/c.parquet")
+    (folder.path / "days/README.txt").write_text("One file a day.")
+    assert_close(staged(folder, spark, path=path)[["pe", "pb"]].T, [PANEL.pe, PANEL.pb.where(PANEL.index >= 6)])
+
+
+@pytest.mark.parametrize("path", ["hive", "hive/*/*.parquet"])
+def test_hive_folder(folder, spark, path):
+    PANEL.to_parquet(folder.path / "hive", partition_cols=["symbol"])
+    rows = staged(folder, spark, path=path)
+    assert list(rows.symbol) == list(PANEL.symbol) and list(rows.pe) == list(PANEL.pe)
+
+
+def test_attributes_with_many_versions(folder, spark):
+    panel = make_panel(3, 300)
+    side = panel[[*KEYS, "market_cap"]].sample(frac=0.6, random_state=0).sort_values("trade_date")
+    side.to_parquet(folder.path / "side.parquet", index=False)
+    panel = panel.drop(columns="market_cap")
+    rows = staged(folder, spark, panel, attributes={"path": str(folder.path / "side.parquet")})
+    assert_close(rows.market_cap, pd.merge_asof(panel, side, on="trade_date", by="symbol").market_cap)
+
+
+def test_text_input_universe_attributes_and_folds(folder, on_duckdb):
+    panel, spellings = make_awkward_panel(dates=16), ["%Y%m%d", "%Y-%m-%d", "%Y/%-m/%-d"]
+    days = [day.strftime(spellings[row % 3]) for row, day in panel.trade_date.items()]
+    panel = panel.assign(trade_date=days, pb=panel.pb.astype(str).fillna("--"))
+    side = pd.DataFrame({"symbol": [*range(1, 28), 2], "since": [20240101] * 27 + [20250110], "member": [1] * 27 + [0]})
+    side.to_parquet(folder.path / "side.parquet")
+    settings = {
+        "attributes": {"path": str(folder.path / "side.parquet"), "date": "since"},
+        "universe": "member",
+        "recipes": {"z": ["fill_mean", {"zscore": {"fit": True}}]},
+        "folds": [{"name": "a", "train_end": "2025-01-09", "test_start": "2025-01-10", "test_end": "2025-01-20"}],
+    }
+    assert_same(folder.build(panel, **settings), on_duckdb.build(panel, **settings))
+    assert_same(folder.output("ml_dataset_folds"), on_duckdb.output("ml_dataset_folds"))
+    assert_same(report(folder), report(on_duckdb), None)
+
+
+SPARK_CASES = CASES | {
+    "overflow": (*CASES["overflow"][:2], ["`pe` holds 1.0E200"]),
+    "Box-Cox of a negative": (PANEL.assign(pe=-PANEL.pe), {"recipes": {"b": ["box_cox"]}}, ["pe", "yeo_johnson"]),
+    "zone": (PANEL.assign(trade_date=DATES["fixed offset"]), {"train": {"end": "2025-03-04"}}, ["panel_timezone"]),
+}
+
+
+@pytest.mark.parametrize("case", SPARK_CASES)
+def test_refusal(folder, case):
+    panel, settings, phrases = SPARK_CASES[case]
+    message = folder.refusal(panel, **settings)
+    assert [phrase for phrase in phrases if phrase not in message] == [] and "\tat " not in message, message
+
+
+def test_files_whose_types_differ_are_refused(folder):
+    PANEL[:12].astype({"pe": int}).to_parquet(folder.path / "a.parquet")
+    PANEL[12:].to_parquet(folder.path / "b.parquet")
+    assert "another type in some files" in folder.refusal(path="*.parquet")
