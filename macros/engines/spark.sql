@@ -30,7 +30,7 @@
         'struct': 'named_struct({0})',
         'field': "'{0}', {1}",
         'unnest': 'explode(array({0}))',
-        'count_distinct_ids': 'count(distinct {0})',
+        'count_distinct_ids': 'size(collect_set({0}))',
         'fitted_values': 10 ** 18,
         'profile_model': 'spark_profile',
         'publish_model': 'spark_files',

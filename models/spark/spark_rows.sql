@@ -1,4 +1,10 @@
-{{ config(enabled=_is_on('spark'), materialized='table') }}
+{#- Floats barely compress, and trying is much of the cost of writing them. #}
+{{ config(
+    enabled=_is_on('spark'),
+    materialized='table',
+    file_format='parquet',
+    options={'parquet.enable.dictionary': 'false', 'compression': 'none'}
+) }}
 
 -- depends_on: {{ ref('base_panel') }}, {{ _recipe_dependencies() }}
 {%- if execute %}

@@ -78,8 +78,9 @@ def pyspark_default(source: str, target: str) -> None:
     from pyspark.sql import SparkSession
     from pyspark.sql import functions as f
 
-    settings = {"spark.driver.memory": "4g", "spark.sql.codegen.hugeMethodLimit": "8000"}
-    session = SparkSession.builder.config(map=settings | {"spark.sql.codegen.maxFields": "1000"}).getOrCreate()
+    session = SparkSession.builder.config("spark.driver.memory", "4g").getOrCreate()
+    session.conf.set("spark.sql.codegen.hugeMethodLimit", "8000")
+    session.conf.set("spark.sql.codegen.maxFields", "1000")
     panel = session.read.parquet(source)
     assert panel.groupBy(KEYS).count().where("count > 1").isEmpty()
     valid = {name: f.when(f.abs(name) < float("inf"), f.col(name)) for name in FEATURES}
