@@ -33,14 +33,15 @@ panelscale:
         # Each build has a folder for its tables, and deletes it at the end.
         spark.sql.warehouse.dir: "{{ env_var('PANELSCALE_SPARK_WAREHOUSE', 'data/spark') }}/{{ invocation_id }}"
         spark.sql.catalogImplementation: in-memory
-        # pandas 2 saves timestamps in nanoseconds.
+        # Types that pandas saves: nanosecond timestamps, times of day, and columns that are all None.
         spark.sql.timestampNanosTypes.enabled: "true"
         spark.sql.timeType.enabled: "true"
         spark.sql.parquet.reader.respectUnknownTypeAnnotation.enabled: "true"
-        # The numbers depend on these. Keep them in a profile of your own.
+        # The numbers depend on these.
         spark.sql.session.timeZone: UTC
         spark.sql.parquet.outputTimestampType: TIMESTAMP_MICROS
         spark.sql.sources.partitionColumnTypeInference.enabled: "false"
         spark.sql.variable.substitute: "false"
+        # dbt shows what fails. At ERROR, Spark also prints pages about generated code that it then does without.
+        spark.log.level: FATAL
         spark.ui.showConsoleProgress: "false"
-        spark.log.level: ERROR

@@ -19,7 +19,7 @@ def publish(draft: Path, inputs: list[str], obsolete: list[Path]) -> list[Path]:
     for target in [*moves.values(), *obsolete]:
         if target.resolve() in read or target.is_dir():
             sys.tracebacklimit = 0  # dbt would print a traceback around the message
-            problem = "is a folder" if target.is_dir() else "is also an input"
+            problem = "is a folder, as Spark writes it" if target.is_dir() else "is also an input"
             raise FileExistsError(f"panelscale: the output {target} {problem}. Change panel_output_dir.")
 
     for file in sorted(obsolete, key=is_profile, reverse=True):
