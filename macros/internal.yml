@@ -107,6 +107,7 @@ macros:
   - {name: _options, docs: *hidden}
   - {name: _output_columns, docs: *hidden}
   - {name: _output_names, docs: *hidden}
+  - {name: _over_array, docs: *hidden}
   - {name: _own_parameters, docs: *hidden}
   - {name: _panel, docs: *hidden}
   - {name: _panel_features, docs: *hidden}
@@ -175,11 +176,13 @@ macros:
   - {name: _spark_clear_scratch, docs: *hidden}
   - {name: _spark_files, docs: *hidden}
   - {name: _spark_fold, docs: *hidden}
+  - {name: _spark_folded_loop, docs: *hidden}
   - {name: _spark_options, docs: *hidden}
   - {name: _spark_remove, docs: *hidden}
   - {name: _spark_replace, docs: *hidden}
   - {name: _spark_setting, docs: *hidden}
   - {name: _spark_sorted_quantiles, docs: *hidden}
+  - {name: _spark_store_pass, docs: *hidden}
   - {name: _spark_write, docs: *hidden}
   - {name: _staged_rows, docs: *hidden}
   - {name: _stages, docs: *hidden}
@@ -248,12 +251,10 @@ macros:
   - {name: duckdb___absolute, docs: *hidden}
   - {name: duckdb___asof_join, docs: *hidden}
   - {name: duckdb___dialect, docs: *hidden}
-  - {name: duckdb___loop, docs: *hidden}
   - {name: duckdb___open_files, docs: *hidden}
   - {name: duckdb___parquet, docs: *hidden}
   - {name: spark___absolute, docs: *hidden}
   - {name: spark___asof_join, docs: *hidden}
   - {name: spark___dialect, docs: *hidden}
-  - {name: spark___loop, docs: *hidden}
   - {name: spark___open_files, docs: *hidden}
   - {name: spark___parquet, docs: *hidden}

@@ -69,9 +69,13 @@
 
 
 {# Stages that run the pass `start`, then `pass` up to `times` times, and leave the column `result`.
-   The statistics of `pass` are the dialect's loop_variance of the columns that it `reads`. #}
-{% macro _loop(search) %}
-    {{ return(adapter.dispatch('_loop', 'panelscale')(search)) }}
+   The only aggregate that `pass` may take is var_pop, over the row-level columns that it `reads`. #}
+{% macro _loop(step, search) %}
+    {% set folded = panelscale._dialect().folded_loop %}
+    {% if folded and not step.given.get('fit') %}
+        {{ return(folded(search)) }}
+    {% endif %}
+    {{ return([{'passes': [search.start] + [search.pass] * search.times}]) }}
 {% endmacro %}
 
 

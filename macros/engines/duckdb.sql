@@ -1,6 +1,5 @@
 {% macro duckdb___dialect() %}
     {# The average rank is midway between a tie's first place and its last. #}
-    {# An exact quantile holds its values in memory, so one query fits only so many of them. #}
     {% set ordered = ' over (partition by {partition}, {x} is null order by {x})' %}
     {{ return({
         'rank': '(rank()' ~ ordered ~ ' + round(cume_dist()' ~ ordered ~ ' * {n})) / 2',
@@ -18,7 +17,6 @@
         'rolling_mad': 'mad({x}){over}',
         'rolling_rank': '(rank(order by {x} nulls last){over} + count({x}){over}'
             ~ ' + 1 - rank(order by {x} desc nulls last){over}) / 2',
-        'loop_variance': 'var_pop({0}){{over}}',
         'last_valid': 'last_value({x} ignore nulls){over}',
         'all_but': '{0} exclude ({1})',
         'row_number': 'row_number() over ()',
@@ -27,7 +25,7 @@
         'field': "'{0}': {1}",
         'unnest': 'unnest([{0}])',
         'count_distinct_ids': 'bit_count(bitstring_agg({0}, 0, {1}))',
-        'fitted_values': 20000000,
+        'values_per_fit': 20000000,
         'profile_model': 'draft_dataset',
         'publish_model': 'published_files',
         'kinds': {
@@ -41,11 +39,6 @@
             'empty': '"null"',
         },
     }) }}
-{% endmacro %}
-
-
-{% macro duckdb___loop(search) %}
-    {{ return([{'passes': [search.start] + [search.pass] * search.times}]) }}
 {% endmacro %}
 
 

@@ -1,11 +1,9 @@
 {% macro spark___dialect() %}
-    {# Spark has no MAD, no rank within a frame and no variance of an array. These are made from lambdas. #}
+    {# Spark has no MAD and no rank within a frame, so those are made from lambdas. #}
     {% set let = 'transform(array({1}), {0} -> {2})[0]' %}
     {% set recent, distances = 'collect_list({x}){over}', 'transform(xs, v -> abs(v - m))' %}
     {% set middle = '(get(a, int((size(a) - 1) / 2)) + get(a, int(size(a) / 2))) / 2' %}
     {% set median = let.format('a', 'sort_array({0})', middle) %}
-    {% set mean = 'aggregate(ys, 0e0, (total, y) -> total + {0}) / nullif(size(ys), 0)' %}
-    {% set variance = let.format('m', mean.format('y'), mean.format('(y - m) * (y - m)')) %}
     {% set ordered = ' over (partition by {partition} order by {x} nulls last)' %}
     {{ return({
         'rank': '(rank()' ~ ordered ~ ' + count({x})' ~ ordered ~ ') / 2',
@@ -21,7 +19,8 @@
         'quantile': '(percentile({0}, array({1})){{over}})[{2}]',
         'rolling_mad': let.format('xs', recent, let.format('m', median.format('xs'), median.format(distances))),
         'rolling_rank': 'aggregate(' ~ recent ~ ', 0.5e0, (r, v) -> r + (1 + sign({x} - v)) / 2)',
-        'loop_variance': let.format('ys', 'transform(_values, _value -> {0})', variance),
+        'folded_loop': panelscale._spark_folded_loop,
+        'store_pass': panelscale._spark_store_pass,
         'pooled_quantiles': panelscale._spark_sorted_quantiles,
         'last_valid': 'last_value({x}, true){over}',
         'all_but': '{0} except ({1})',
@@ -31,7 +30,6 @@
         'field': "'{0}', {1}",
         'unnest': 'explode(array({0}))',
         'count_distinct_ids': 'size(collect_set({0}))',
-        'fitted_values': 10 ** 18,
         'profile_model': 'spark_profile',
         'publish_model': 'spark_files',
         'kinds': {
@@ -82,26 +80,4 @@
         ~ '\n    on ' ~ panelscale._equal_keys(alias, keys) ~ ' and blocks._place div 64 = ' ~ alias ~ '._place div 64'
         ~ ' and ' ~ holds.format(value, alias, start, '_row_end')
     ) }}
-{% endmacro %}
-
-
-{% macro _spark_setting(name) %}
-    {{ return(run_query('set ' ~ name)[0][1]) }}
-{% endmacro %}
-
-
-{# Settings that would change the numbers or the columns. A user's own profile may lack them. #}
-{% macro _refuse_spark_settings() %}
-    {% set missing = [] %}
-    {% for name, value in {
-        'spark.sql.session.timeZone': 'UTC',
-        'spark.sql.parquet.outputTimestampType': 'TIMESTAMP_MICROS',
-        'spark.sql.sources.partitionColumnTypeInference.enabled': 'false',
-        'spark.sql.variable.substitute': 'false',
-    }.items() if panelscale._spark_setting(name) != value %}
-        {% do missing.append(name ~ ': "' ~ value ~ '"') %}
-    {% endfor %}
-    {% if missing %}
-        {% do panelscale._refuse('Add these to the server_side_parameters of your target: ' ~ missing | join(', ')) %}
-    {% endif %}
 {% endmacro %}

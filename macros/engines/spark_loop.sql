@@ -1,6 +1,20 @@
-{# Spark takes minutes to plan a loop that is written out. So one row of each partition
-   collects the partition's values, and runs the passes as a fold over them. #}
-{% macro spark___loop(search) %}
+{# Spark takes minutes to plan a loop that is written out as one query. These are two ways round that. #}
+
+{# A fit can run several queries, so each pass is stored in a table, and replaces the queries after the first `kept`. #}
+{% macro _spark_store_pass(queries, kept, schema) %}
+    {% set name = queries[-1][0] %}
+    {% set table = schema ~ '.panelscale_' ~ name %}
+    {% do run_query('drop table if exists ' ~ table) %}
+    {% do run_query('create table ' ~ table ~ ' as ' ~ panelscale._with(queries, 'select * from ' ~ name)) %}
+    {% for _ in queries[kept:] %}
+        {% do queries.pop() %}
+    {% endfor %}
+    {% do queries.append((name, 'select * from ' ~ table)) %}
+{% endmacro %}
+
+
+{# A cross-section fits in memory, so one of its rows collects its values, and runs the passes as a fold over them. #}
+{% macro _spark_folded_loop(search) %}
     {% set fields = {} %}
     {% for name in search.reads %}
         {% do fields.update({name: '{' ~ name ~ '}'}) %}
@@ -40,7 +54,7 @@
     {% for layer in layers %}
         {% set argument, fields = '_layer_' ~ (bound | length + 1), {} %}
         {% for name, template in layer.items() %}
-            {% do fields.update({name: panelscale._replace_names(template, names)}) %}
+            {% do fields.update({name: panelscale._replace_names(panelscale._over_array(template), names)}) %}
         {% endfor %}
         {% do bound.append((argument, panelscale._struct(fields))) %}
         {% for name in layer %}
@@ -58,6 +72,16 @@
         ~ ' case when ' ~ is_needed ~ ' then ' ~ panelscale._let(bound, panelscale._struct(next))
         ~ ' else _state end).' ~ search.result
     ) }}
+{% endmacro %}
+
+
+{# The template, with its var_pop taken over the array _values. #}
+{% macro _over_array(template) %}
+    {% set mean = 'aggregate(ys, 0e0, (total, y) -> total + {0}) / nullif(size(ys), 0)' %}
+    {% set variance = panelscale._let(
+        [('ys', 'transform(_values, _value -> \\1)'), ('m', mean.format('y'))], mean.format('(y - m) * (y - m)')
+    ) %}
+    {{ return(modules.re.sub('var_pop[(](.*)[)][{]over[}]', variance, template)) }}
 {% endmacro %}
 
 

@@ -6,14 +6,14 @@
     {% set panel = panelscale._panel() %}
     {% set columns = panelscale._restored_columns() + panel.scaled | map(attribute='column') | list %}
     {% set one_file = 'select /*+ coalesce(1) */ * from ' %}
-    {% set draft = panel.output_dir ~ '/.draft-' ~ invocation_id %}
+    {% set draft, table = panel.output_dir ~ '/.draft-' ~ invocation_id, rows.schema ~ '.panelscale_draft' %}
     {% for name, query in {
         'ml_dataset_scaled.parquet': panelscale._select(columns, rows),
         'ml_dataset_folds.parquet': folds and panelscale._select(['_copy as fold', '_role as role'] + columns, folds),
         'scaler_parameters.parquet': panelscale._learns_parameters() and one_file ~ parameters,
         'scaling_report.csv': one_file ~ '(' ~ panelscale._report_for_spreadsheets(report) ~ ')',
     }.items() if query %}
-        {% do panelscale._spark_replace(panel.output_dir ~ '/' ~ name, query, draft, rows.schema ~ '.panelscale_draft') %}
+        {% do panelscale._spark_replace(panel.output_dir ~ '/' ~ name, query, draft, table) %}
     {% endfor %}
     {% do panelscale._spark_remove(draft) %}
     {{ return('') }}
@@ -49,14 +49,4 @@
     {% set schema = 'panelscale_' ~ invocation_id | replace('-', '_') %}
     {% do run_query('create schema ' ~ schema ~ ' location ' ~ panelscale._text(folder)) %}
     {% do run_query('drop schema ' ~ schema) %}
-{% endmacro %}
-
-
-{# profiles.yml gives each build a scratch folder named after it. Any other warehouse is the user's, and stays. #}
-{% macro _spark_clear_scratch() %}
-    {% if execute and target.type == 'spark' %}
-        {% set warehouse = panelscale._spark_setting('spark.sql.warehouse.dir') %}
-        {% do panelscale._spark_remove(warehouse) if warehouse.endswith('/' ~ invocation_id) %}
-    {% endif %}
-    {{ return('') }}
 {% endmacro %}

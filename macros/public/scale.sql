@@ -31,8 +31,8 @@
             ~ '\n    on saved.' ~ context.date ~ ' is not distinct from _date' %}
     {% endif %}
     {% set plan = panelscale._plan([recipe]) %}
-    {% set queries = [('panel', panelscale._select(typed, source))]
-        + panelscale._render(plan.nodes, dict(context, section=[context.date])) %}
+    {% do context.update(section=[context.date]) %}
+    {% set queries = panelscale._render(plan.nodes, context, panelscale._select(typed, source)) %}
 
     {% set selected = [] %}
     {% for name in columns %}

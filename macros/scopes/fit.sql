@@ -6,7 +6,9 @@
     {% set panel = panelscale._panel() %}
     {% set drift = {'name': none, 'text': none, 'features': panel.features, 'steps': [panelscale._drift_reference()]} %}
     {% for window in panel.windows if windows is none or window in windows %}
-        {% set width = [panelscale._dialect().fitted_values // panelscale._training_rows(window), 1] | max %}
+        {# Where an exact quantile holds its values in memory, a long window is fitted a few features at a time. #}
+        {% set row_count, limit = panelscale._training_rows(window), panelscale._dialect().values_per_fit %}
+        {% set width = [limit // row_count, 1] | max if limit else panel.features | length %}
         {% for recipe in panel.recipes + [drift] %}
             {% for step in recipe.steps %}
                 {% set position = loop.index %}
@@ -74,8 +76,10 @@
     {% set pooled = dict(step, scope='date', statistics=statistics, terms=[], formula='{x}', options={}, fills=false) %}
     {% do pooled.update(placeholders=dict(step.placeholders, by=none, feature='_feature')) %}
     {% set node = panelscale._plan([{'features': ['x'], 'steps': [pooled]}]).nodes[0] %}
-    {% set queries = [('panel', panelscale._training_values(recipe, position, features, window, parameters, rows))] %}
-    {% do queries.extend(panelscale._render([node], {'section': ['_feature', '_group'], 'grouped': true})) %}
+    {% set values = panelscale._training_values(recipe, position, features, window, parameters, rows) %}
+    {% set context = {'section': ['_feature', '_group'], 'grouped': true, 'parameters': parameters} %}
+    {% do context.update(store=panelscale._dialect().store_pass) if 'lambda' in statistics %}
+    {% set queries = panelscale._render([node], context, values) %}
 
     {% set cells = [] %}
     {% for name in statistics %}

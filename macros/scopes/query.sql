@@ -18,8 +18,8 @@
             'carried': panelscale._carried_columns(plan),
         'parameters': parameters, 'by_fold': by_fold,
     } %}
-    {% set queries = [('panel', panelscale._step_inputs(panel, recipes, rows, keep, fold))] %}
-    {% do queries.extend(panelscale._render(plan.nodes, context)) %}
+    {% set inputs = panelscale._step_inputs(panel, recipes, rows, keep, fold) %}
+    {% set queries = panelscale._render(plan.nodes, context, inputs) %}
 
     {% set columns = {} %}
     {% for recipe in recipes %}

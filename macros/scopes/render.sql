@@ -1,5 +1,5 @@
-{# A plan as a list of (name, sql) queries. Each adds columns to the one before; the first reads `panel`. #}
-{% macro _render(nodes, context) %}
+{# A plan as a list of (name, sql) queries. The first, `panel`, is given; the others each add columns. #}
+{% macro _render(nodes, context, panel) %}
     {% set stages = [] %}
     {% for node in nodes %}
         {% for stage in panelscale._stages(node, context) %}
@@ -15,12 +15,12 @@
         {% endfor %}
     {% endfor %}
 
-    {% set queries = [] %}
+    {% set queries = [('panel', panel)] %}
     {% for stage in stages %}
         {% if stage.node.step.name == 'fill_em' %}
-            {% do queries.append(panelscale._join_em(stage, queries[-1][0] if queries else 'panel', context)) %}
+            {% do queries.append(panelscale._join_em(stage, queries[-1][0], context)) %}
         {% endif %}
-        {% set rows = queries[-1][0] if queries else 'panel' %}
+        {% set rows = queries[-1][0] %}
         {% set form = {'grouped': panelscale._grouped, 'fitted': panelscale._fitted}.get(stage.form,
             panelscale._windowed) %}
         {% set source = form(stage, rows, context, queries) if stage.passes else rows %}
@@ -86,6 +86,7 @@
 {% macro _grouped(stage, rows, context, queries) %}
     {% set keys = stage.partition | join(', ') %}
     {% set join = '\nleft join {} using (' ~ keys | replace('{', '{{') | replace('}', '}}') ~ ')' %}
+    {% set before = queries | length %}
     {% for pass in stage.passes %}
         {% set name = stage.label ~ ('_statistics' if loop.last else '_pass_' ~ loop.index) %}
         {% set earlier = none if loop.first else queries[-1][0] %}
@@ -102,6 +103,7 @@
         {% else %}
             {% do queries.append((name, aggregated)) %}
         {% endif %}
+        {% do context.store(queries, before, context.parameters.schema) if context.store %}
     {% endfor %}
     {{ return(rows ~ join.format(queries[-1][0])) }}
 {% endmacro %}

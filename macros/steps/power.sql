@@ -30,7 +30,7 @@
     } %}
     {% if options['lambda'] is none %}
         {% do definition.update(
-            prepare=panelscale._search_lambda(definition.terms, is_signed),
+            prepare=panelscale._search_lambda(step, definition.terms, is_signed),
             statistics={'lambda': 'min({guess}){over}'},
             scopes=['by', 'fit']
         ) %}

@@ -3,7 +3,7 @@
    Up to a constant, minus the log-likelihood is f(λ) = ln var(y) / 2 - λ * mean(s * u), which is convex.
    Each pass measures f at three nearby points and takes a Newton step. Where that would leave the
    bracket, or is not closing in, it halves the bracket. Most samples need three passes; the rest skip them. #}
-{% macro _search_lambda(terms, is_signed) %}
+{% macro _search_lambda(step, terms, is_signed) %}
     {# Where all values have one sign, shifting u leaves λ alone and keeps exp() near 1. #}
     {% set centred = {
         'passes': [{'statistics': {
@@ -24,7 +24,7 @@
             'is_done': 'coalesce({width} <= 1e-13, true)',
         }],
     } %}
-    {{ return([{'layers': terms}, centred] + panelscale._loop({
+    {{ return([{'layers': terms}, centred] + panelscale._loop(step, {
         'start': start, 'pass': panelscale._newton_pass(is_signed), 'times': 15, 'reads': ['s', 'u'], 'result': 'guess',
     })) }}
 {% endmacro %}
@@ -34,7 +34,7 @@
     {% set statistics = {} %}
     {% for name, lambda in {'before': '{guess} - {h}', 'at': '{guess}', 'after': '{guess} + {h}'}.items() %}
         {% set y = 'case when not {is_done} then ' ~ panelscale._power(lambda, is_signed) ~ ' end' %}
-        {% do statistics.update({name: 'ln(nullif(' ~ panelscale._dialect().loop_variance.format(y) ~ ', 0)) / 2'}) %}
+        {% do statistics.update({name: 'ln(nullif(var_pop(' ~ y ~ '){over}, 0)) / 2'}) %}
     {% endfor %}
     {{ return({
         'needed': 'not {is_done}',
