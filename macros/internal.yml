@@ -48,6 +48,7 @@ macros:
   - {name: _evidence_summary, docs: *hidden}
   - {name: _exact_mean, docs: *hidden}
   - {name: _examples, docs: *hidden}
+  - {name: _feature_name, docs: *hidden}
   - {name: _fill, docs: *hidden}
   - {name: _find_column, docs: *hidden}
   - {name: _finite, docs: *hidden}

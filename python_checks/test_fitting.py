@@ -72,6 +72,29 @@ def test_saved_parameters_scale_one_row_elsewhere(built, folder):
     assert folder.files()["scaler_parameters.parquet"] == before["scaler_parameters.parquet"]
 
 
+def test_parameters_of_format_version_1_still_apply(folder):
+    rows = {"statistic": ["min", "max", "n", "n", "rank", "rank", "rank"], "value": [10.0, 30, 3, 3, 1, 2, 3]}
+    saved = pd.DataFrame(rows).assign(
+        knot=[None] * 4 + [10.0, 20, 30],
+        recipe=["minmax"] * 3 + ["rank"] * 4,
+        step=lambda saved: saved.recipe,
+        steps=["minmax(fit=True)"] * 3 + ["rank(convention=midpoint, fit=True)"] * 4,
+        **{"format_version": 1, "position": 1, "feature": "pe", "train_end": "2024-12-31"},
+        **dict.fromkeys(["fold", "train_start", "group_value"], pd.Series(dtype="string")),
+    )
+    saved.to_parquet(folder.path / "saved.parquet")
+    recipes = {step: [{step: {"fit": True}}] for step in ["minmax", "rank"]}
+    panel = make_panel(3, 1).assign(pe=[15, 25, 40])
+    output = folder.build(panel, features=["pe"], recipes=recipes, parameters="saved.parquet")
+    assert_close(output[["pe_minmax", "pe_rank"]].T, [[0.25, 0.75, 1.5], [1 / 3, 2 / 3, 5 / 6]])
+
+
+def test_a_fitted_box_cox_names_the_feature_that_is_negative(folder):
+    recipes = {"b": [{"box_cox": {"fit": True}}]}
+    panel = make_panel().assign(pe=1.0, pb=-2.0)
+    assert "but pb holds -2" in folder.refusal(panel, recipes=recipes, train=TRAIN)
+
+
 @pytest.mark.parametrize(
     ("version", "settings", "phrase"),
     [

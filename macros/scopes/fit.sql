@@ -40,7 +40,8 @@
 {% endmacro %}
 
 
-{# What the step at `position` is given over the training rows: one row per value, with its _feature and _group. #}
+{# What the step at `position` is given over the training rows: one row per value, with its _feature and _group.
+   The feature is a number, which sorts twice as fast as its name. #}
 {% macro _training_values(recipe, position, features, window, parameters, rows) %}
     {% set panel = panelscale._panel() %}
     {% set earlier = recipe.steps[:position - 1] %}
@@ -56,9 +57,8 @@
     ) %}
     {% set cells = [] %}
     {% for feature in features %}
-        {% do cells.append(panelscale._struct({
-            '_feature': panelscale._text(feature), 'x': applied.columns[feature ~ '_' ~ recipe.name],
-        })) %}
+        {% set x = applied.columns[feature ~ '_' ~ recipe.name] %}
+        {% do cells.append(panelscale._struct({'_feature': loop.index, 'x': x})) %}
     {% endfor %}
     {% set training = panelscale._select(
         [(by[0] if by else "''") ~ ' as _group', panelscale._unnest(cells) ~ ' as cell'],
@@ -73,8 +73,9 @@
     {% set step = recipe.steps[position - 1] %}
     {% set statistics = dict(panelscale._scope_statistics(step)) %}
     {% set is_ranked = statistics.pop('r', none) %}
+    {% set feature = panelscale._feature_name(features) %}
     {% set pooled = dict(step, scope='date', statistics=statistics, terms=[], formula='{x}', options={}, fills=false) %}
-    {% do pooled.update(placeholders=dict(step.placeholders, by=none, feature='_feature')) %}
+    {% do pooled.update(placeholders=dict(step.placeholders, by=none, feature=feature)) %}
     {% set node = panelscale._plan([{'features': ['x'], 'steps': [pooled]}]).nodes[0] %}
     {% set values = panelscale._training_values(recipe, position, features, window, parameters, rows) %}
     {% set context = {'section': ['_feature', '_group'], 'grouped': true, 'parameters': parameters} %}
@@ -102,9 +103,14 @@
         panelscale._text(window.start.text if window.start else none),
         panelscale._text(window.end.text),
         panelscale._text(recipe.name), panelscale._text(recipe.text), position, panelscale._text(step.name),
-        '_feature', 'cast(_group as string)' if step.options.by else 'null', 'statistic', 'knot', 'value',
+        feature, 'cast(_group as string)' if step.options.by else 'null', 'statistic', 'knot', 'value',
     ], 'learned'))) }}
 {% endmacro %}
+
+
+{% macro _feature_name(features) -%}
+case _feature {% for feature in features %}when {{ loop.index }} then {{ panelscale._text(feature) }} {% endfor %}end
+{%- endmacro %}
 
 
 {# Training values with their average rank: those on either side of each thousandth of the rows.

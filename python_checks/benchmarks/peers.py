@@ -100,8 +100,9 @@ def pyspark_default(source: str, target: str) -> None:
             column = f"{name}_{recipe}"
             statistics += [centre.alias(f"{column}_centre"), spread.alias(f"{column}_spread")]
             scaled[column] = ((x - f.col(f"{column}_centre")) / f.col(f"{column}_spread")).alias(column)
+    columns = [scaled[f"{name}_{recipe}"] for recipe in ["zscore", "robust", "minmax"] for name in FEATURES]
     joined = panel.join(f.broadcast(panel.groupBy("trade_date").agg(*statistics)), "trade_date", "left")
-    joined.select(*panel.columns, *scaled.values()).write.option("parquet.enable.dictionary", "false").parquet(target)
+    joined.select(*panel.columns, *columns).write.option("parquet.enable.dictionary", "false").parquet(target)
     report = [statistic(name) for name in scaled for statistic in (f.count, f.avg, f.stddev_pop, f.min, f.max)]
     print(session.read.parquet(target).agg(*report).collect())
 

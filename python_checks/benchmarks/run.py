@@ -43,7 +43,7 @@ def check_equal(theirs: Path, tolerance: float) -> None:
     """A file must have our rows in our order. A folder from Spark has no order, and is matched by key."""
     ours = OUTPUTS / "ml_dataset_scaled.parquet"
     names = pq.read_schema(ours).names
-    assert sorted(names) == sorted(pq.ParquetDataset(theirs).schema.names)
+    assert names == pq.ParquetDataset(theirs).schema.names
     differs = ["a.symbol is distinct from b.symbol", "a.trade_date is distinct from b.trade_date"] + [
         f"(a.{name} is null) <> (b.{name} is null) or abs(a.{name} - b.{name}) > {tolerance} * (1 + abs(b.{name}))"
         for name in names
@@ -155,15 +155,13 @@ def spark(repeats: int, only: list[str]) -> None:
         if only and size not in only and recipes not in only:
             continue
         shutil.rmtree(folder, ignore_errors=True)
-        costs = {
-            OUTPUTS / "ml_dataset_scaled.parquet": build(path, **settings),
-            folder / "ml_dataset_scaled.parquet": build(path, target="spark", output_dir=str(folder), **settings),
-        }
+        on_duckdb, on_spark = build(path, **settings), build(path, target="spark", output_dir=str(folder), **settings)
+        check_equal(folder / "ml_dataset_scaled.parquet", 1e-5 if recipes == "yeo_johnson" else 1e-9)
+        by_hand = ""
         if size == "ten-year":
-            costs[folder / "peer"] = run(BIN / "python", PEERS_SCRIPT, "pyspark", path, folder / "peer")
-        for output in list(costs)[1:]:
-            check_equal(output, 1e-5 if recipes == "yeo_johnson" else 1e-9)
-        row(size, recipes, *(f"{cost.seconds:.0f} s" for cost in costs.values()))
+            by_hand = f"{run(BIN / 'python', PEERS_SCRIPT, 'pyspark', path, folder / 'peer').seconds:.0f} s"
+            check_equal(folder / "peer", 1e-9)
+        row(size, recipes, f"{on_duckdb.seconds:.0f} s", f"{on_spark.seconds:.0f} s", by_hand)
     shutil.rmtree(folder, ignore_errors=True)
 
 
