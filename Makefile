@@ -11,7 +11,7 @@ test: build lint
 
 test-spark: .venv/.spark
 	@java -version 2>/dev/null || { echo "Spark needs Java 17 or later on the PATH."; exit 1; }
-	$(BIN)/pytest python_checks/spark
+	$(BIN)/pytest -p no:cacheprovider python_checks/spark
 
 # sqlfluff compiles the models, and they read the database that `build` leaves.
 lint: .venv/.checks build

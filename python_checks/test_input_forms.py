@@ -57,10 +57,10 @@ def test_minute_bars_with_a_pandas_index(folder):
     assert days(folder)[1] == "2025-03-03 09:31"
 
 
-def test_feature_types_names_and_paths(folder):
+def awkward_features():
     text = [BLANKS[row // 2] if row % 2 and row < 20 else f" {value} " for row, value in PANEL.pe.items()]
     with_nan = np.where(PANEL.index % 5 == 0, np.nan, PANEL.pe)
-    features = {
+    return {
         "市盈率-动态": pa.array(PANEL.pe, pa.float32()),
         "Price/Earnings": pa.array((PANEL.pe * 100).astype(int)),
         "order": pa.array([Decimal(f"{value:.2f}") for value in PANEL.pe], pa.decimal128(9, 2)),
@@ -69,6 +69,10 @@ def test_feature_types_names_and_paths(folder):
         "=1+1": pa.array(with_nan, from_pandas=False),
         "count": pa.nulls(len(PANEL)),
     }
+
+
+def test_feature_types_names_and_paths(folder):
+    features = awkward_features()
     table = pa.table({"Stock Code": PANEL.symbol, "TRADE_DATE": DAY, **features})
     pq.write_table(table, folder.path / "it's 因子 data.parquet")
     folder.outputs = folder.path / "out 'put' 输出"

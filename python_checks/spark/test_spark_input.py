@@ -1,15 +1,12 @@
 """Spark reads and refuses what DuckDB does."""
 
-from decimal import Decimal
-
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from harness import KEYS, assert_close, make_awkward_panel, make_panel
 from spark_harness import assert_same, report
-from test_input_forms import BLANKS, DATES, DAY, PANEL, zscores
+from test_input_forms import DATES, DAY, PANEL, awkward_features, zscores
 from test_refusals import CASES
 
 
@@ -26,16 +23,7 @@ def test_dates(folder, spark, form):
 
 
 def test_feature_types_names_and_paths(folder):
-    text = [BLANKS[row // 2] if row % 2 and row < 20 else f" {value} " for row, value in PANEL.pe.items()]
-    features = {
-        "市盈率-动态": pa.array(PANEL.pe, pa.float32()),
-        "Price/Earnings": pa.array((PANEL.pe * 100).astype(int)),
-        "order": pa.array([Decimal(f"{value:.2f}") for value in PANEL.pe], pa.decimal128(9, 2)),
-        'it\'s "quoted" {x}': pa.array(text),
-        "PE(TTM)\n[latest]": pa.array(PANEL.pe),
-        "=1+1": pa.array(np.where(PANEL.index % 5 == 0, np.nan, PANEL.pe), from_pandas=False),
-        "count": pa.nulls(len(PANEL)),
-    }
+    features = awkward_features()
     table = pa.table({"Stock Code": PANEL.symbol.astype(int), "TRADE_DATE": DAY.dt.as_unit("ns"), **features})
     pq.write_table(table, folder.path / "it's 因子 100%.parquet")
     folder.outputs = folder.path / "out 'put' 输出 100%"
