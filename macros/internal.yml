@@ -221,6 +221,7 @@ macros:
   - {name: _step_inputs, docs: *hidden}
   - {name: _store_cli_macros, docs: *hidden}
   - {name: _struct, docs: *hidden}
+  - {name: _struct_of, docs: *hidden}
   - {name: _text, docs: *hidden}
   - {name: _training_fingerprint, docs: *hidden}
   - {name: _training_rows, docs: *hidden}

@@ -15,11 +15,7 @@
 
 {# A cross-section fits in memory, so one of its rows collects its values, and runs the passes as a fold over them. #}
 {% macro _spark_folded_loop(search) %}
-    {% set fields = {} %}
-    {% for name in search.reads %}
-        {% do fields.update({name: '{' ~ name ~ '}'}) %}
-    {% endfor %}
-    {% set own = 'case when {x} is not null then ' ~ panelscale._struct(fields) ~ ' end' %}
+    {% set own = 'case when {x} is not null then ' ~ panelscale._struct_of(search.reads) ~ ' end' %}
     {% set values = 'array_compact(array_append({others}, ' ~ own ~ '))' %}
     {% set fold = panelscale._let([('_values', values)], panelscale._spark_fold(search)) %}
     {{ return([
@@ -62,16 +58,23 @@
         {% endfor %}
     {% endfor %}
 
-    {% set first, next = {}, {} %}
-    {% for name in state %}
-        {% do first.update({name: '{' ~ name ~ '}'}) %}
-        {% do next.update({name: names[name]}) %}
-    {% endfor %}
+    {% set first = panelscale._struct_of(state) %}
+    {% set next = panelscale._replace_names(first, names) %}
     {{ return(
-        'aggregate(sequence(1, ' ~ search.times ~ '), ' ~ panelscale._struct(first) ~ ', (_state, _pass) ->'
-        ~ ' case when ' ~ is_needed ~ ' then ' ~ panelscale._let(bound, panelscale._struct(next))
+        'aggregate(sequence(1, ' ~ search.times ~ '), ' ~ first ~ ', (_state, _pass) ->'
+        ~ ' case when ' ~ is_needed ~ ' then ' ~ panelscale._let(bound, next)
         ~ ' else _state end).' ~ search.result
     ) }}
+{% endmacro %}
+
+
+{# A template of the struct that holds these columns. #}
+{% macro _struct_of(names) %}
+    {% set fields = {} %}
+    {% for name in names %}
+        {% do fields.update({name: '{' ~ name ~ '}'}) %}
+    {% endfor %}
+    {{ return(panelscale._struct(fields)) }}
 {% endmacro %}
 
 

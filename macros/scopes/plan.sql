@@ -49,8 +49,8 @@
     {% do node.update(names={}) %}
     {% for feature, column in node.inputs.items() %}
         {% do node.names.update({feature: dict(
-            x=column, index=loop.index, filled=panelscale._quote(node.label ~ '.filled'),
-            where=panelscale._text(step.where), **dict({'feature': panelscale._text(feature)}, **step.placeholders)
+            {'feature': panelscale._text(feature), 'where': panelscale._text(step.where)},
+            x=column, index=loop.index, filled=panelscale._quote(node.label ~ '.filled'), **step.placeholders
         )}) %}
     {% endfor %}
 

@@ -7,7 +7,9 @@
 {%- set panel = _panel() %}
 {%- set checks = _unreadable_values(panel.source, panel.roles).values() if execute else [] %}
 {%- set spellings = 'select count(distinct ' ~ panel.symbol ~ ') from ' ~ panel.source.relation %}
-{%- set most_symbols = run_query(spellings)[0][0] if execute else 0 %}
+{#- The count costs a scan, and only an engine that keeps the ids in a bit string needs it. #}
+{%- set count_ids = _dialect().count_distinct_ids %}
+{%- set most_symbols = run_query(spellings)[0][0] if execute and '{1}' in count_ids else 0 %}
 
 with
 
@@ -28,7 +30,7 @@ dates as (
     select
         panel.{{ panel.date }} as trade_date,
         count(*) as row_count,
-        {{ _dialect().count_distinct_ids.format('symbols._symbol_id', most_symbols) }} as symbol_count,
+        {{ count_ids.format('symbols._symbol_id', most_symbols) }} as symbol_count,
         count_if(
             {{ checks | map(attribute='found') | join('\n            or ') }}
         ) as unreadable_count,
