@@ -3,145 +3,176 @@ version: 2
 
 macros:
   - {name: _absolute, docs: &hidden {show: false}}
-  - {name: _add_layers, docs: *hidden}
-  - {name: _apply_recipes, docs: *hidden}
-  - {name: _apply_to_folds, docs: *hidden}
+  - {name: _aliased, docs: *hidden}
+  - {name: _all_rows_of, docs: *hidden}
   - {name: _as_number, docs: *hidden}
+  - {name: _as_saved, docs: *hidden}
   - {name: _as_time, docs: *hidden}
   - {name: _asof_join, docs: *hidden}
-  - {name: _audit_parameters, docs: *hidden}
-  - {name: _batch_query, docs: *hidden}
-  - {name: _bind, docs: *hidden}
-  - {name: _bind_shared, docs: *hidden}
+  - {name: _audit_checks, docs: *hidden}
+  - {name: _audit_queries, docs: *hidden}
+  - {name: _audit_sample, docs: *hidden}
+  - {name: _average_rank, docs: *hidden}
+  - {name: _batch_columns, docs: *hidden}
   - {name: _bound, docs: *hidden}
+  - {name: _bracketed, docs: *hidden}
+  - {name: _by_features, docs: *hidden}
   - {name: _can_share, docs: *hidden}
-  - {name: _carried_columns, docs: *hidden}
-  - {name: _check_vars, docs: *hidden}
+  - {name: _cell_keys, docs: *hidden}
+  - {name: _cell_profile, docs: *hidden}
+  - {name: _chain, docs: *hidden}
+  - {name: _changed_by_cut, docs: *hidden}
+  - {name: _checked_settings, docs: *hidden}
   - {name: _cli_definitions, docs: *hidden}
   - {name: _cli_helpers, docs: *hidden}
   - {name: _cli_step, docs: *hidden}
   - {name: _clipped, docs: *hidden}
+  - {name: _clipped_around, docs: *hidden}
   - {name: _closing_line, docs: *hidden}
   - {name: _column_kinds, docs: *hidden}
   - {name: _column_names, docs: *hidden}
   - {name: _column_roles, docs: *hidden}
+  - {name: _columns_in, docs: *hidden}
   - {name: _correlation, docs: *hidden}
+  - {name: _crossed_bounds, docs: *hidden}
   - {name: _csv_ending, docs: *hidden}
   - {name: _daily_ic, docs: *hidden}
   - {name: _daily_spread, docs: *hidden}
+  - {name: _dataset_files, docs: *hidden}
   - {name: _dataset_name, docs: *hidden}
   - {name: _default_cut, docs: *hidden}
+  - {name: _defaults, docs: *hidden}
+  - {name: _describe_panel, docs: *hidden}
   - {name: _dialect, docs: *hidden}
   - {name: _did_you_mean, docs: *hidden}
   - {name: _divide_by_spread, docs: *hidden}
   - {name: _double, docs: *hidden}
   - {name: _draft_dir, docs: *hidden}
-  - {name: _drift_reference, docs: *hidden}
+  - {name: _drift_queries, docs: *hidden}
+  - {name: _drift_statistics, docs: *hidden}
   - {name: _duckdb_call, docs: *hidden}
   - {name: _duckdb_csv, docs: *hidden}
   - {name: _duckdb_find_files, docs: *hidden}
   - {name: _duckdb_literal, docs: *hidden}
   - {name: _duckdb_recorded_zones, docs: *hidden}
-  - {name: _em_input, docs: *hidden}
-  - {name: _em_inputs, docs: *hidden}
+  - {name: _em_runs, docs: *hidden}
   - {name: _equal_keys, docs: *hidden}
   - {name: _evidence_summary, docs: *hidden}
   - {name: _exact_mean, docs: *hidden}
   - {name: _examples, docs: *hidden}
-  - {name: _feature_name, docs: *hidden}
+  - {name: _features_per_fit, docs: *hidden}
   - {name: _fill, docs: *hidden}
   - {name: _find_column, docs: *hidden}
   - {name: _finite, docs: *hidden}
   - {name: _first_date_after_fitting, docs: *hidden}
-  - {name: _fit_parameters, docs: *hidden}
-  - {name: _fit_query, docs: *hidden}
-  - {name: _fitted, docs: *hidden}
+  - {name: _fit_queries, docs: *hidden}
+  - {name: _fit_step, docs: *hidden}
+  - {name: _fitted_line, docs: *hidden}
   - {name: _fitted_lines, docs: *hidden}
+  - {name: _fitted_queries, docs: *hidden}
   - {name: _fold_in_force, docs: *hidden}
+  - {name: _fold_rows, docs: *hidden}
+  - {name: _for_inverse, docs: *hidden}
   - {name: _forecast_plan, docs: *hidden}
   - {name: _from_start, docs: *hidden}
   - {name: _given_keys, docs: *hidden}
-  - {name: _grouped, docs: *hidden}
-  - {name: _has_em, docs: *hidden}
-  - {name: _has_label, docs: *hidden}
-  - {name: _has_training, docs: *hidden}
+  - {name: _group_of, docs: *hidden}
+  - {name: _grouped_statistics, docs: *hidden}
   - {name: _histogram, docs: *hidden}
-  - {name: _history_plan, docs: *hidden}
-  - {name: _if_valid, docs: *hidden}
+  - {name: _horizon_in_name, docs: *hidden}
+  - {name: _in_stored_format, docs: *hidden}
   - {name: _in_universe, docs: *hidden}
   - {name: _indent, docs: *hidden}
   - {name: _inline, docs: *hidden}
   - {name: _inverse_power, docs: *hidden}
+  - {name: _inverse_queries, docs: *hidden}
   - {name: _is_blank, docs: *hidden}
-  - {name: _is_monthly, docs: *hidden}
-  - {name: _is_on, docs: *hidden}
-  - {name: _is_requested, docs: *hidden}
+  - {name: _is_built, docs: *hidden}
+  - {name: _is_non_finite, docs: *hidden}
+  - {name: _is_one_expression, docs: *hidden}
   - {name: _is_rounding, docs: *hidden}
-  - {name: _is_set, docs: *hidden}
   - {name: _is_zero, docs: *hidden}
   - {name: _join_attributes, docs: *hidden}
-  - {name: _join_em, docs: *hidden}
-  - {name: _keep_power_digits, docs: *hidden}
   - {name: _knots, docs: *hidden}
-  - {name: _label_horizon, docs: *hidden}
-  - {name: _last_pass, docs: *hidden}
-  - {name: _learns_parameters, docs: *hidden}
+  - {name: _known_steps, docs: *hidden}
+  - {name: _learned, docs: *hidden}
+  - {name: _learned_names, docs: *hidden}
   - {name: _let, docs: *hidden}
   - {name: _linear, docs: *hidden}
+  - {name: _ln, docs: *hidden}
   - {name: _log1p, docs: *hidden}
   - {name: _long_format, docs: *hidden}
-  - {name: _loop, docs: *hidden}
-  - {name: _mad_statistics, docs: *hidden}
   - {name: _market_cap, docs: *hidden}
   - {name: _matching_symbol, docs: *hidden}
+  - {name: _median_and_mad, docs: *hidden}
+  - {name: _named, docs: *hidden}
   - {name: _named_column, docs: *hidden}
   - {name: _needs_duckdb, docs: *hidden}
   - {name: _newey_west, docs: *hidden}
   - {name: _newton_pass, docs: *hidden}
+  - {name: _next_state, docs: *hidden}
   - {name: _normal_path, docs: *hidden}
   - {name: _normal_quantile, docs: *hidden}
-  - {name: _obsolete_files, docs: *hidden}
   - {name: _open_attributes, docs: *hidden}
   - {name: _open_files, docs: *hidden}
   - {name: _open_input, docs: *hidden}
+  - {name: _open_panel, docs: *hidden}
+  - {name: _option_rules, docs: *hidden}
   - {name: _option_value, docs: *hidden}
   - {name: _options, docs: *hidden}
-  - {name: _output_columns, docs: *hidden}
+  - {name: _options__binarize, docs: *hidden}
+  - {name: _options__box_cox, docs: *hidden}
+  - {name: _options__bucket, docs: *hidden}
+  - {name: _options__clip, docs: *hidden}
+  - {name: _options__fill_em, docs: *hidden}
+  - {name: _options__fill_last, docs: *hidden}
+  - {name: _options__fill_value, docs: *hidden}
+  - {name: _options__neutralize, docs: *hidden}
+  - {name: _options__rank, docs: *hidden}
+  - {name: _options__winsorize, docs: *hidden}
+  - {name: _options__winsorize_mad, docs: *hidden}
+  - {name: _options__winsorize_sigma, docs: *hidden}
+  - {name: _options__yeo_johnson, docs: *hidden}
+  - {name: _options__zscore, docs: *hidden}
   - {name: _output_names, docs: *hidden}
-  - {name: _over_array, docs: *hidden}
-  - {name: _own_parameters, docs: *hidden}
   - {name: _panel, docs: *hidden}
   - {name: _panel_features, docs: *hidden}
-  - {name: _panel_profile, docs: *hidden}
+  - {name: _parameters, docs: *hidden}
   - {name: _parameters_format, docs: *hidden}
   - {name: _parquet, docs: *hidden}
   - {name: _parse_folds, docs: *hidden}
   - {name: _parse_recipes, docs: *hidden}
   - {name: _parse_scope, docs: *hidden}
   - {name: _parse_step, docs: *hidden}
-  - {name: _plan, docs: *hidden}
+  - {name: _parse_steps, docs: *hidden}
+  - {name: _parse_train, docs: *hidden}
+  - {name: _pass_queries, docs: *hidden}
+  - {name: _passes, docs: *hidden}
   - {name: _power, docs: *hidden}
   - {name: _power_step, docs: *hidden}
   - {name: _profile, docs: *hidden}
   - {name: _profile_to_test, docs: *hidden}
+  - {name: _project_folder, docs: *hidden}
   - {name: _project_out, docs: *hidden}
   - {name: _promise, docs: *hidden}
   - {name: _quantiles, docs: *hidden}
   - {name: _quote, docs: *hidden}
   - {name: _quote_all, docs: *hidden}
-  - {name: _rank_from_knots, docs: *hidden}
+  - {name: _rank_between_knots, docs: *hidden}
   - {name: _ranked, docs: *hidden}
   - {name: _ratio_of_polynomials, docs: *hidden}
   - {name: _raw_and_scaled, docs: *hidden}
   - {name: _reach, docs: *hidden}
   - {name: _read_output, docs: *hidden}
-  - {name: _recipe_dependencies, docs: *hidden}
+  - {name: _recipe_cells, docs: *hidden}
+  - {name: _recorded_zone, docs: *hidden}
   - {name: _refit, docs: *hidden}
   - {name: _refuse, docs: *hidden}
   - {name: _refuse_bad_attributes, docs: *hidden}
   - {name: _refuse_bad_input, docs: *hidden}
-  - {name: _refuse_crossed_bounds, docs: *hidden}
-  - {name: _refuse_duckdb_only, docs: *hidden}
+  - {name: _refuse_bad_training, docs: *hidden}
+  - {name: _refuse_conflicts, docs: *hidden}
+  - {name: _refuse_empty_windows, docs: *hidden}
   - {name: _refuse_no_file, docs: *hidden}
   - {name: _refuse_other_recipes, docs: *hidden}
   - {name: _refuse_overlap, docs: *hidden}
@@ -150,43 +181,51 @@ macros:
   - {name: _refuse_unknown, docs: *hidden}
   - {name: _refuse_unknown_zone, docs: *hidden}
   - {name: _refuse_unreadable, docs: *hidden}
-  - {name: _render, docs: *hidden}
-  - {name: _replace_names, docs: *hidden}
+  - {name: _refuse_wrong_forms, docs: *hidden}
+  - {name: _repeat, docs: *hidden}
   - {name: _report_for_spreadsheets, docs: *hidden}
-  - {name: _resolve_panel, docs: *hidden}
+  - {name: _requested_reports, docs: *hidden}
   - {name: _restored_columns, docs: *hidden}
-  - {name: _rounding_columns, docs: *hidden}
+  - {name: _rounding, docs: *hidden}
   - {name: _row_fingerprint, docs: *hidden}
-  - {name: _row_norm, docs: *hidden}
   - {name: _rows_with_given, docs: *hidden}
-  - {name: _rows_with_hidden_values, docs: *hidden}
+  - {name: _runner_passes, docs: *hidden}
+  - {name: _runner_query, docs: *hidden}
   - {name: _saved, docs: *hidden}
   - {name: _saved_columns, docs: *hidden}
   - {name: _saved_parameters, docs: *hidden}
+  - {name: _saved_rows, docs: *hidden}
+  - {name: _saved_statistics, docs: *hidden}
   - {name: _saved_windows, docs: *hidden}
+  - {name: _scale_cells, docs: *hidden}
   - {name: _scale_column, docs: *hidden}
+  - {name: _scale_rows, docs: *hidden}
   - {name: _scaled_columns, docs: *hidden}
+  - {name: _scaled_mad, docs: *hidden}
   - {name: _scope, docs: *hidden}
-  - {name: _scope_formula, docs: *hidden}
-  - {name: _scope_statistics, docs: *hidden}
+  - {name: _scope_rules, docs: *hidden}
   - {name: _search_lambda, docs: *hidden}
   - {name: _select, docs: *hidden}
   - {name: _select_features, docs: *hidden}
+  - {name: _settings, docs: *hidden}
   - {name: _settings_fingerprint, docs: *hidden}
+  - {name: _signed_expm1, docs: *hidden}
   - {name: _spark_attempt, docs: *hidden}
   - {name: _spark_clear_scratch, docs: *hidden}
   - {name: _spark_files, docs: *hidden}
-  - {name: _spark_fold, docs: *hidden}
-  - {name: _spark_folded_loop, docs: *hidden}
+  - {name: _spark_folded, docs: *hidden}
   - {name: _spark_options, docs: *hidden}
+  - {name: _spark_profile, docs: *hidden}
   - {name: _spark_remove, docs: *hidden}
   - {name: _spark_replace, docs: *hidden}
+  - {name: _spark_scaled_rows, docs: *hidden}
   - {name: _spark_setting, docs: *hidden}
   - {name: _spark_sorted_quantiles, docs: *hidden}
-  - {name: _spark_store_pass, docs: *hidden}
+  - {name: _spark_unrolled, docs: *hidden}
   - {name: _spark_write, docs: *hidden}
+  - {name: _spelled_out, docs: *hidden}
+  - {name: _stage_queries, docs: *hidden}
   - {name: _staged_rows, docs: *hidden}
-  - {name: _stages, docs: *hidden}
   - {name: _step__arctan, docs: *hidden}
   - {name: _step__binarize, docs: *hidden}
   - {name: _step__box_cox, docs: *hidden}
@@ -217,46 +256,55 @@ macros:
   - {name: _step__winsorize_sigma, docs: *hidden}
   - {name: _step__yeo_johnson, docs: *hidden}
   - {name: _step__zscore, docs: *hidden}
-  - {name: _step_definitions, docs: *hidden}
-  - {name: _step_inputs, docs: *hidden}
+  - {name: _step_names, docs: *hidden}
+  - {name: _step_text, docs: *hidden}
   - {name: _store_cli_macros, docs: *hidden}
-  - {name: _struct, docs: *hidden}
-  - {name: _struct_of, docs: *hidden}
   - {name: _text, docs: *hidden}
+  - {name: _training_cells, docs: *hidden}
   - {name: _training_fingerprint, docs: *hidden}
-  - {name: _training_rows, docs: *hidden}
-  - {name: _training_values, docs: *hidden}
-  - {name: _training_windows, docs: *hidden}
+  - {name: _trial_columns, docs: *hidden}
   - {name: _trial_recipes, docs: *hidden}
   - {name: _typed, docs: *hidden}
   - {name: _typed_attributes, docs: *hidden}
   - {name: _typed_columns, docs: *hidden}
-  - {name: _unnest, docs: *hidden}
+  - {name: _union, docs: *hidden}
+  - {name: _unpivot, docs: *hidden}
   - {name: _unreadable_values, docs: *hidden}
   - {name: _until_end, docs: *hidden}
   - {name: _valid_number, docs: *hidden}
   - {name: _valid_regression_rows, docs: *hidden}
   - {name: _values, docs: *hidden}
-  - {name: _var, docs: *hidden}
-  - {name: _var_defaults, docs: *hidden}
+  - {name: _variances, docs: *hidden}
   - {name: _wall_clock, docs: *hidden}
+  - {name: _where_scoped, docs: *hidden}
   - {name: _window, docs: *hidden}
   - {name: _window_columns, docs: *hidden}
-  - {name: _windowed, docs: *hidden}
-  - {name: _winsorize_around, docs: *hidden}
+  - {name: _window_context, docs: *hidden}
+  - {name: _window_of, docs: *hidden}
+  - {name: _window_statistics, docs: *hidden}
   - {name: _with, docs: *hidden}
+  - {name: _with_derived, docs: *hidden}
+  - {name: _with_terms, docs: *hidden}
   - {name: _within, docs: *hidden}
   - {name: _within_cells, docs: *hidden}
   - {name: _within_industry, docs: *hidden}
-  - {name: _without_em, docs: *hidden}
-  - {name: _zone, docs: *hidden}
   - {name: duckdb___absolute, docs: *hidden}
   - {name: duckdb___asof_join, docs: *hidden}
+  - {name: duckdb___average_rank, docs: *hidden}
   - {name: duckdb___dialect, docs: *hidden}
+  - {name: duckdb___median_and_mad, docs: *hidden}
   - {name: duckdb___open_files, docs: *hidden}
   - {name: duckdb___parquet, docs: *hidden}
+  - {name: duckdb___repeat, docs: *hidden}
+  - {name: duckdb___unpivot, docs: *hidden}
   - {name: spark___absolute, docs: *hidden}
   - {name: spark___asof_join, docs: *hidden}
+  - {name: spark___average_rank, docs: *hidden}
   - {name: spark___dialect, docs: *hidden}
+  - {name: spark___median_and_mad, docs: *hidden}
   - {name: spark___open_files, docs: *hidden}
   - {name: spark___parquet, docs: *hidden}
+  - {name: spark___repeat, docs: *hidden}
+  - {name: spark___unpivot, docs: *hidden}
+  - {name: materialization_package_table_duckdb, docs: *hidden}
+  - {name: materialization_view_and_macro_duckdb, docs: *hidden}

@@ -1,4 +1,4 @@
-{{ config(enabled=_has_em(), severity='warn') }}
+{{ config(enabled=_settings().has_em, severity='warn') }}
 
 select *
 from {{ ref('em_diagnostics') }}

@@ -1,6 +1,6 @@
-{{ config(enabled=_has_training(), severity='warn') }}
+{{ config(enabled=_settings().has_training, severity='warn') }}
 
-{%- set threshold = _double(_var('panel_drift_threshold')) %}
+{%- set threshold = _double(_settings().drift_threshold) %}
 
 -- A stock's factors barely change within a month, so the symbols, not the rows, are the independent draws.
 -- Noise passes each bound about once in 10,000 months: 4 standard errors, or 34 for a chi-squared(9).

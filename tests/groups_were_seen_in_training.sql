@@ -1,4 +1,4 @@
-{{ config(enabled=_has_training(), severity='warn') }}
+{{ config(enabled=_settings().has_training, severity='warn') }}
 
 -- depends_on: {{ ref('stg_panel') }}, {{ ref('scaler_parameters') }}
 {%- set panel = _panel() %}
@@ -16,7 +16,7 @@ select distinct
 from (
     select
         {{ _fold_in_force(panel) }} as fold,
-        cast({{ _in_universe(step.placeholders.by, panel.universe) }} as string) as group_value
+        cast({{ _in_universe(_quote(step.options.by), panel.universe) }} as string) as group_value
     from {{ ref('stg_panel') }}
 ) as panel
 where

@@ -1,10 +1,5 @@
 {% macro duckdb___dialect() %}
-    {# The average rank is midway between a tie's first place and its last. #}
-    {% set ordered = ' over (partition by {partition}, {x} is null order by {x})' %}
     {{ return({
-        'rank': '(rank()' ~ ordered ~ ' + round(cume_dist()' ~ ordered ~ ' * {n})) / 2',
-        'quote': '"',
-        'escapes': [("'", "''")],
         'first_index': 1,
         'finite': 'isfinite({0})',
         'error': 'error({0})',
@@ -12,18 +7,13 @@
         'parse_time': 'try_strptime({0}, {1})',
         'time_formats': {6: '%Y%m', 8: '%Y%m%d', 12: '%Y%m%d%H%M', 14: '%Y%m%d%H%M%S'},
         'wall_clock': 'timezone({1}, try_cast({0} as timestamptz))',
-        'quantile': '(quantile_cont({0}, [{1}]){{over}})[{2}]',
-        'mad': 'mad({x}){over}',
-        'rolling_mad': 'mad({x}){over}',
-        'rolling_rank': '(rank(order by {x} nulls last){over} + count({x}){over}'
-            ~ ' + 1 - rank(order by {x} desc nulls last){over}) / 2',
-        'last_valid': 'last_value({x} ignore nulls){over}',
-        'all_but': '{0} exclude ({1})',
+        'quantiles': 'quantile_cont({0}, [{1}])',
+        'last_valid': 'last_value(x ignore nulls)',
+        'all_but': '* exclude ({0})',
         'row_number': 'row_number() over ()',
         'let': 'list_transform([{1}], lambda {0}: {2})[1]',
-        'struct': '{{{0}}}',
-        'field': "'{0}': {1}",
-        'unnest': 'unnest([{0}])',
+        'whole_row': 'struct_pack(*columns({0}.*))',
+        'sorted_structs': 'list(struct_pack({1}) order by {0})',
         'count_distinct_ids': 'bit_count(bitstring_agg({0}, 0, {1}))',
         'values_per_fit': 20000000,
         'profile_model': 'draft_dataset',
@@ -42,9 +32,64 @@
 {% endmacro %}
 
 
+{% macro duckdb___median_and_mad(options) %}
+    {{ return({'statistics': {'median': 'quantile_cont(x, 0.5)', '_mad': 'mad(x)'}}) }}
+{% endmacro %}
+
+
+{# Midway between a tie's first place and its last. #}
+{% macro duckdb___average_rank(x, partition, frame) %}
+    {% if frame %}
+        {% set over = ' over (' ~ partition ~ ' ' ~ frame ~ ')' %}
+        {{ return(
+            '(\n    rank(order by ' ~ x ~ ' nulls last)' ~ over ~ '\n    + count(' ~ x ~ ')' ~ over
+            ~ '\n    + 1 - rank(order by ' ~ x ~ ' desc nulls last)' ~ over ~ '\n) / 2'
+        ) }}
+    {% endif %}
+    {% set valid = partition ~ ', ' ~ x ~ ' is null' %}
+    {% set ordered = ' over (' ~ valid ~ ' order by ' ~ x ~ ')' %}
+    {{ return(
+        '(\n    rank()' ~ ordered ~ '\n    + round(cume_dist()' ~ ordered ~ ' * count(*) over (' ~ valid ~ '))\n) / 2'
+    ) }}
+{% endmacro %}
+
+
+{% macro duckdb___repeat(search, rows, start, partition, is_fitted) %}
+    {% set keys = partition | join(', ') %}
+    {% set measured = panelscale._select(
+        partition + panelscale._variances(search),
+        rows ~ '\ninner join passes using (' ~ keys ~ ')\nwhere not is_done and pass < ' ~ search.times
+            ~ '\ngroup by ' ~ keys
+    ) %}
+    {% set derived = panelscale._select(
+        ['*'] + panelscale._aliased(search.derived),
+        'passes\ninner join ' ~ panelscale._bracketed(measured) ~ ' using (' ~ keys ~ ')'
+    ) %}
+    {% set passes = panelscale._union([
+        panelscale._select(partition + search.state + ['0 as pass'], start),
+        panelscale._select(partition + panelscale._next_state(search) + ['pass + 1'], panelscale._bracketed(derived)),
+    ]) %}
+    {{ return(
+        'with recursive passes as ' ~ panelscale._bracketed(passes)
+        ~ '\n\nselect * exclude (pass) from passes\nwhere is_done or pass = ' ~ search.times
+    ) }}
+{% endmacro %}
+
+
+{% macro duckdb___unpivot(rows) %}
+    {% set items = [] %}
+    {% for name in rows[0] %}
+        {% set lines = rows | map(attribute=name) | batch(4) | map('join', ', ') | join(',\n') %}
+        {% set listed = '\n    ' ~ panelscale._indent(lines) ~ '\n' if '\n' in lines else lines %}
+        {% do items.append('unnest([' ~ listed ~ ']) as ' ~ name) %}
+    {% endfor %}
+    {{ return(items) }}
+{% endmacro %}
+
+
 {% macro duckdb___asof_join(table, alias, keys, start, value) %}
     {{ return(
         'asof left join ' ~ table ~ ' as ' ~ alias
-        ~ ' on ' ~ panelscale._equal_keys(alias, keys) ~ ' and ' ~ value ~ ' >= ' ~ alias ~ '.' ~ start
+        ~ '\n    on ' ~ panelscale._equal_keys(alias, keys) ~ ' and ' ~ value ~ ' >= ' ~ alias ~ '.' ~ start
     ) }}
 {% endmacro %}

@@ -1,14 +1,5 @@
 {% macro spark___dialect() %}
-    {# Spark has no MAD and no rank within a frame, so those are made from lambdas. #}
-    {% set let = 'transform(array({1}), {0} -> {2})[0]' %}
-    {% set recent, distances = 'collect_list({x}){over}', 'transform(xs, v -> abs(v - m))' %}
-    {% set middle = '(get(a, int((size(a) - 1) / 2)) + get(a, int(size(a) / 2))) / 2' %}
-    {% set median = let.format('a', 'sort_array({0})', middle) %}
-    {% set ordered = ' over (partition by {partition} order by {x} nulls last)' %}
     {{ return({
-        'rank': '(rank()' ~ ordered ~ ' + count({x})' ~ ordered ~ ') / 2',
-        'quote': '`',
-        'escapes': [('\\', '\\\\'), ("'", "\\'")],
         'first_index': 0,
         'finite': "(abs({0}) < double('inf'))",
         'error': 'raise_error({0})',
@@ -16,19 +7,13 @@
         'parse_time': 'try_to_timestamp({0}, {1})',
         'time_formats': {6: 'yyyyMM', 8: 'yyyyMMdd', 12: 'yyyyMMddHHmm', 14: 'yyyyMMddHHmmss'},
         'wall_clock': 'from_utc_timestamp(try_cast({0} as timestamp), {1})',
-        'quantile': '(percentile({0}, array({1})){{over}})[{2}]',
-        'rolling_mad': let.format('xs', recent, let.format('m', median.format('xs'), median.format(distances))),
-        'rolling_rank': 'aggregate(' ~ recent ~ ', 0.5e0, (r, v) -> r + (1 + sign({x} - v)) / 2)',
-        'folded_loop': panelscale._spark_folded_loop,
-        'store_pass': panelscale._spark_store_pass,
-        'pooled_quantiles': panelscale._spark_sorted_quantiles,
-        'last_valid': 'last_value({x}, true){over}',
-        'all_but': '{0} except ({1})',
+        'quantiles': 'percentile({0}, array({1}))',
+        'last_valid': 'last_value(x, true)',
+        'all_but': '* except ({0})',
         'row_number': 'monotonically_increasing_id()',
-        'let': let,
-        'struct': 'named_struct({0})',
-        'field': "'{0}', {1}",
-        'unnest': 'explode(array({0}))',
+        'let': 'transform(array({1}), {0} -> {2})[0]',
+        'whole_row': 'struct({0}.*)',
+        'sorted_structs': 'sort_array(collect_list(struct({0}, {1})))',
         'count_distinct_ids': 'size(collect_set({0}))',
         'profile_model': 'spark_profile',
         'publish_model': 'spark_files',
@@ -47,20 +32,65 @@
 
 
 {# percentile() holds its values in memory, which suits a date but not a training window. A sort spills to disk. #}
-{% macro _spark_sorted_quantiles(probabilities, step, x) %}
-    {% set place, last = 'place_' ~ step.prepare | length, 'last_' ~ step.prepare | length %}
-    {% do step.prepare.append({'layers': [{
-        place: 'row_number() over (partition by {partition} order by ' ~ x ~ ' nulls last) - 1',
-        last: 'count(' ~ x ~ ') over (partition by {partition}) - 1e0',
-    }]}) %}
-    {% set templates = [] %}
-    {% for probability in probabilities %}
-        {% set at = '{' ~ last ~ '} * ' ~ probability %}
-        {% set low = 'max(case when {' ~ place ~ '} <= ' ~ at ~ ' then ' ~ x ~ ' end)' %}
-        {% set high = 'min(case when {' ~ place ~ '} >= ' ~ at ~ ' then ' ~ x ~ ' end)' %}
-        {% do templates.append('(' ~ low ~ ' + min(' ~ at ~ ' % 1) * (' ~ high ~ ' - ' ~ low ~ '))') %}
+{% macro _spark_sorted_quantiles(probabilities, x) %}
+    {% set place, last = '_place_for_' ~ probabilities | first, '_last_for_' ~ probabilities | first %}
+    {% set statistics, derived = {}, {} %}
+    {% for name, probability in probabilities.items() %}
+        {% set at = last ~ ' * ' ~ probability %}
+        {% do statistics.update({
+            '_below_' ~ name: 'max(case when ' ~ place ~ ' <= ' ~ at ~ ' then ' ~ x ~ ' end)',
+            '_above_' ~ name: 'min(case when ' ~ place ~ ' >= ' ~ at ~ ' then ' ~ x ~ ' end)',
+            '_share_' ~ name: 'min(' ~ at ~ ' % 1)',
+        }) %}
+        {% do derived.update({name: '_below_{0} + _share_{0} * (_above_{0} - _below_{0})'.format(name)}) %}
     {% endfor %}
-    {{ return(templates) }}
+    {{ return({'sorts': {'by': x, 'place': place, 'last': last}, 'statistics': statistics, 'derived': derived}) }}
+{% endmacro %}
+
+
+{# Spark has no aggregate for the MAD. A stage finds the median first, or a moving frame is collected and sorted. #}
+{% macro spark___median_and_mad(options) %}
+    {% if not options.window %}
+        {% set mad = panelscale._quantiles({'_mad': '0.5e0'}, options.fit, 'abs(x - _centre)') %}
+        {{ return(dict(
+            mad,
+            stages=[panelscale._quantiles({'_centre': '0.5e0'}, options.fit)],
+            statistics=dict(mad.statistics, median='min(_centre)')
+        )) }}
+    {% endif %}
+    {% set middle = '(get(a, int((size(a) - 1) / 2)) + get(a, int(size(a) / 2))) / 2' %}
+    {{ return({
+        'statistics': {'_recent': 'collect_list(x)'},
+        'derived': {
+            'median': panelscale._let([('a', 'sort_array(_recent)')], middle),
+            '_mad': panelscale._let([('a', 'sort_array(transform(_recent, v -> abs(v - median)))')], middle),
+        },
+    }) }}
+{% endmacro %}
+
+
+{% macro spark___average_rank(x, partition, frame) %}
+    {% if frame %}
+        {{ return(
+            'aggregate(\n    collect_list(' ~ x ~ ') over (' ~ partition ~ ' ' ~ frame ~ '),'
+            ~ '\n    0.5e0, (_rank, _other) -> _rank + (1 + sign(' ~ x ~ ' - _other)) / 2\n)'
+        ) }}
+    {% endif %}
+    {% set ordered = ' over (' ~ partition ~ ' order by ' ~ x ~ ' nulls last)' %}
+    {{ return('(\n    rank()' ~ ordered ~ '\n    + count(' ~ x ~ ')' ~ ordered ~ '\n) / 2') }}
+{% endmacro %}
+
+
+{% macro spark___unpivot(rows) %}
+    {% set structs = [] %}
+    {% for row in rows %}
+        {% set fields = [] %}
+        {% for name, sql in row.items() %}
+            {% do fields.append("'" ~ name ~ "', " ~ sql) %}
+        {% endfor %}
+        {% do structs.append('named_struct(' ~ fields | join(', ') ~ ')') %}
+    {% endfor %}
+    {{ return(['inline(array' ~ panelscale._bracketed(structs | join(',\n')) ~ ')']) }}
 {% endmacro %}
 
 

@@ -1,98 +1,64 @@
-{# Spark takes minutes to plan a loop that is written out as one query. These are two ways round that. #}
-
-{# A fit can run several queries, so each pass is stored in a table, and replaces the queries after the first `kept`. #}
-{% macro _spark_store_pass(queries, kept, schema) %}
-    {% set name = queries[-1][0] %}
-    {% set table = schema ~ '.panelscale_' ~ name %}
-    {% do run_query('drop table if exists ' ~ table) %}
-    {% do run_query('create table ' ~ table ~ ' as ' ~ panelscale._with(queries, 'select * from ' ~ name)) %}
-    {% for _ in queries[kept:] %}
-        {% do queries.pop() %}
-    {% endfor %}
-    {% do queries.append((name, 'select * from ' ~ table)) %}
+{# Spark's recursive queries can't aggregate, so it has two other ways to repeat a pass. #}
+{% macro spark___repeat(search, rows, start, partition, is_fitted) %}
+    {% set repeat = panelscale._spark_unrolled if is_fitted else panelscale._spark_folded %}
+    {{ return(repeat(search, rows, start, partition)) }}
 {% endmacro %}
 
 
-{# A cross-section fits in memory, so one of its rows collects its values, and runs the passes as a fold over them. #}
-{% macro _spark_folded_loop(search) %}
-    {% set own = 'case when {x} is not null then ' ~ panelscale._struct_of(search.reads) ~ ' end' %}
-    {% set values = 'array_compact(array_append({others}, ' ~ own ~ '))' %}
-    {% set fold = panelscale._let([('_values', values)], panelscale._spark_fold(search)) %}
-    {{ return([
-        {'passes': [search.start]},
-        {
-            'shared': {'collects': 'cast(row_number() over (partition by {partition} order by 1) = 1 as int)'},
-            'layers': [
-                {
-                    'others': 'collect_list(' ~ own ~ ') over (partition by {partition}'
-                        ~ ' order by {collects} range between unbounded preceding and 1 preceding)',
-                },
-                {search.result: 'case when {collects} = 1 then ' ~ fold ~ ' end'},
-            ],
-        },
-    ]) }}
-{% endmacro %}
-
-
-{# The state is whatever both the start and a pass set. Each layer of a pass becomes a lambda argument. #}
-{% macro _spark_fold(search) %}
-    {% set layers = [search.pass.statistics] + search.pass.derived %}
-    {% set state = search.start.derived[-1] | select('in', layers | map('list') | sum(start=[])) | list %}
-    {% set names = {} %}
-    {% for argument, fields in {'_value': search.reads, '_state': state}.items() %}
-        {% for name in fields %}
-            {% do names.update({name: argument ~ '.' ~ name}) %}
-        {% endfor %}
+{# A cross-section fits in memory, so its values are collected, and the passes are a fold over them. #}
+{% macro _spark_folded(search, rows, start, partition) %}
+    {% set keys = partition | join(', ') %}
+    {% set mean = 'aggregate(_ys, 0e0, (_total, _y) -> _total + {0}) / nullif(size(_ys), 0)' %}
+    {% set reads, bindings = [], [] %}
+    {% for name in search.reads %}
+        {% do reads.append((name, '_value.' ~ name)) %}
     {% endfor %}
-    {% set is_needed = panelscale._replace_names(search.pass.needed, names) %}
-
-    {% set bound = [] %}
-    {% for layer in layers %}
-        {% set argument, fields = '_layer_' ~ (bound | length + 1), {} %}
-        {% for name, template in layer.items() %}
-            {% do fields.update({name: panelscale._replace_names(panelscale._over_array(template), names)}) %}
-        {% endfor %}
-        {% do bound.append((argument, panelscale._struct(fields))) %}
-        {% for name in layer %}
-            {% do names.update({name: argument ~ '.' ~ name}) %}
-        {% endfor %}
+    {% for name in search.state %}
+        {% do bindings.append((name, '_state.' ~ name)) %}
     {% endfor %}
-
-    {% set first = panelscale._struct_of(state) %}
-    {% set next = panelscale._replace_names(first, names) %}
-    {{ return(
-        'aggregate(sequence(1, ' ~ search.times ~ '), ' ~ first ~ ', (_state, _pass) ->'
-        ~ ' case when ' ~ is_needed ~ ' then ' ~ panelscale._let(bound, next)
-        ~ ' else _state end).' ~ search.result
-    ) }}
-{% endmacro %}
-
-
-{# A template of the struct that holds these columns. #}
-{% macro _struct_of(names) %}
-    {% set fields = {} %}
-    {% for name in names %}
-        {% do fields.update({name: '{' ~ name ~ '}'}) %}
+    {% for name, sql in search.variances.items() %}
+        {% do bindings.append((name, panelscale._let(
+            [('_ys', 'transform(_values, _value -> ' ~ panelscale._let(reads, sql) ~ ')'), ('_mean', mean.format('_y'))],
+            mean.format('(_y - _mean) * (_y - _mean)')
+        ))) %}
     {% endfor %}
-    {{ return(panelscale._struct(fields)) }}
-{% endmacro %}
-
-
-{# The template, with its var_pop taken over the array _values. #}
-{% macro _over_array(template) %}
-    {% set mean = 'aggregate(ys, 0e0, (total, y) -> total + {0}) / nullif(size(ys), 0)' %}
-    {% set variance = panelscale._let(
-        [('ys', 'transform(_values, _value -> \\1)'), ('m', mean.format('y'))], mean.format('(y - m) * (y - m)')
+    {% set next = panelscale._let(
+        bindings + search.derived.items() | list, 'struct(' ~ panelscale._next_state(search) | join(', ') ~ ')'
     ) %}
-    {{ return(modules.re.sub('var_pop[(](.*)[)][{]over[}]', variance, template)) }}
+    {% set fold = 'aggregate(sequence(1, ' ~ search.times ~ '), struct(' ~ search.state | join(', ')
+        ~ '), (_state, _pass) ->\n    case when _state.is_done then _state else ' ~ next ~ ' end\n)' %}
+    {% set collected = panelscale._select(
+        partition + ['collect_list(struct(' ~ search.reads | join(', ') ~ ')) as _values'],
+        rows ~ '\nwhere x is not null\ngroup by ' ~ keys
+    ) %}
+    {{ return(panelscale._select(
+        partition + ['inline(array(' ~ fold ~ '))'],
+        start ~ '\ninner join ' ~ panelscale._bracketed(collected) ~ ' using (' ~ keys ~ ')'
+    )) }}
 {% endmacro %}
 
 
-{# str.format, but leaving the other placeholders as they are. #}
-{% macro _replace_names(template, names) %}
-    {% set text = namespace(sql=template) %}
-    {% for name, sql in names.items() %}
-        {% set text.sql = text.sql.replace('{' ~ name ~ '}', sql) %}
+{# A training window may not fit in memory, so each pass is written out, and reads the rows again. #}
+{% macro _spark_unrolled(search, rows, start, partition) %}
+    {% set queries = [('pass_0', panelscale._select(partition + search.state, start))] %}
+    {% set keys, match = [], [] %}
+    {% for key in partition %}
+        {% do keys.append('state.' ~ key) %}
+        {% do match.append('state.' ~ key ~ ' = given.' ~ key) %}
     {% endfor %}
-    {{ return(text.sql) }}
+    {% for number in range(1, search.times + 1) %}
+        {% set measured = panelscale._select(
+            keys + search.state + panelscale._variances(search),
+            queries[-1][0] ~ ' as state\nleft join ' ~ rows ~ ' as given on ' ~ match | join(' and ')
+                ~ ' and not is_done\ngroup by all'
+        ) %}
+        {% set derived = panelscale._select(
+            ['*'] + panelscale._aliased(search.derived), panelscale._bracketed(measured)
+        ) %}
+        {% do queries.append((
+            'pass_' ~ number,
+            panelscale._select(partition + panelscale._next_state(search), panelscale._bracketed(derived))
+        )) %}
+    {% endfor %}
+    {{ return(panelscale._with(queries, 'select * from ' ~ queries[-1][0])) }}
 {% endmacro %}

@@ -1,6 +1,7 @@
 {% macro _closing_line(results) %}
-    {% do config(enabled=panelscale._is_on()) %}
-    {% set dates = ref('panelscale', 'panel_dates') if panelscale._is_on() %}
+    {% set is_on = panelscale._settings().is_on %}
+    {% do config(enabled=is_on) %}
+    {% set dates = ref('panelscale', 'panel_dates') if is_on %}
     {% if execute and not flags.EMPTY %}
         {% for result in results
             if result.node.unique_id == 'model.panelscale.ml_dataset_scaled' and result.status == 'success' %}

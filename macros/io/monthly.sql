@@ -1,8 +1,3 @@
-{% macro _is_monthly() %}
-    {{ return(panelscale._is_on('duckdb') and panelscale._var('panel_layout') == 'monthly') }}
-{% endmacro %}
-
-
 {# A hash of one row's saved values, attributes included. #}
 {% macro _row_fingerprint(panel) %}
     {% set columns = [] %}
@@ -16,25 +11,35 @@
 
 
 {# All that shapes the output besides the rows. The SQL stands in for the version of panelscale. #}
-{% macro _settings_fingerprint() %}
-    {% set panel = panelscale._panel() %}
-    {% set types = run_query('describe select * from ' ~ ref('panelscale', 'base_panel')).columns[:2] | map('list')
-        | list %}
+{% macro _settings_fingerprint(panel, base_panel) %}
+    {% set types = run_query('describe select * from ' ~ base_panel).columns[:2] | map('list') | list %}
     {{ return(local_md5([
-        panelscale._batch_query(panelscale._without_em(panel.recipes)), panel.recipes | map(attribute='text') | list,
-            panel.windows,
-        types, panel.source.zone, panelscale._var('panel_csv_options'),
+        panelscale._recipe_cells(panel, 'stg_panel', 'scaler_parameters'),
+        panel.recipes | map(attribute='text') | list,
+        panel.windows, types, panel.source.zone, panelscale._settings().csv_options,
     ] | string)) }}
+{% endmacro %}
+
+
+{# The most rows that one step looks back, and the most steps of one recipe that do. #}
+{% macro _reach(panel) %}
+    {% set rows, depths = [0], [0] %}
+    {% for recipe in panel.recipes %}
+        {% set reaches = recipe.steps | map(attribute='reach') | select | list %}
+        {% do rows.extend(reaches) %}
+        {% do depths.append(reaches | length) %}
+    {% endfor %}
+    {{ return({'rows': rows | max, 'depth': depths | max}) }}
 {% endmacro %}
 
 
 {# A query for a hash of what fitted steps learn from. Refitting can change a parameter's last digit,
    so it is the training rows that are hashed, unless the parameters come from a file. #}
-{% macro _training_fingerprint(panel) %}
+{% macro _training_fingerprint(panel, parameters) %}
     {% if not panel.recipes | selectattr('is_fitted') | list %}
         {{ return('select 0') }}
-    {% elif panelscale._is_set('panel_parameters') %}
-        {{ return('select sum(hash(saved)) from (from ' ~ ref('panelscale', 'scaler_parameters') ~ ') as saved') }}
+    {% elif not panel.learns %}
+        {{ return('select sum(hash(saved)) from (from ' ~ parameters ~ ') as saved') }}
     {% endif %}
     {% set is_training = [] %}
     {% for window in panel.windows %}
@@ -42,15 +47,4 @@
         {% do is_training.append(test('trade_date', window)) %}
     {% endfor %}
     {{ return('select sum(fingerprint) from dates where ' ~ is_training | join(' or ')) }}
-{% endmacro %}
-
-
-{# A query for the files of panelscale's own that no longer belong in the folder. #}
-{% macro _obsolete_files(months) %}
-    {% set folder = panelscale._panel().output_dir ~ '/ml_dataset_scaled/panel_month=*/' %}
-    {{ return(
-        'from glob([' ~ panelscale._text(folder ~ '_profile-*') ~ ', ' ~ panelscale._text(folder ~ 'data.parquet')
-            ~ '])'
-        ~ " where replace(file, '\\', '/') not in (select unnest([data_file, profile_file]) from " ~ months ~ ')'
-    ) }}
 {% endmacro %}

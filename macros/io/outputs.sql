@@ -6,13 +6,12 @@
 
 
 {% macro _dataset_name() %}
-    {{ return('ml_dataset_scaled' if panelscale._var('panel_layout') == 'monthly' else 'ml_dataset_scaled.parquet') }}
+    {{ return('ml_dataset_scaled' if panelscale._settings().is_monthly else 'ml_dataset_scaled.parquet') }}
 {% endmacro %}
 
 
 {# Output column -> the column of base_panel that holds its saved value. #}
-{% macro _saved_columns() %}
-    {% set panel = panelscale._panel() %}
+{% macro _saved_columns(panel) %}
     {% set columns = {} %}
     {% for name in panel.source.columns %}
         {% do columns.update({name: '_saved:' ~ name if name in panel.roles else name}) %}
@@ -21,9 +20,9 @@
 {% endmacro %}
 
 
-{% macro _restored_columns() %}
+{% macro _restored_columns(panel) %}
     {% set columns = [] %}
-    {% for name, saved in panelscale._saved_columns().items() %}
+    {% for name, saved in panelscale._saved_columns(panel).items() %}
         {% do columns.append(panelscale._quote(saved) ~ ' as ' ~ panelscale._quote(name)) %}
     {% endfor %}
     {{ return(columns) }}
@@ -41,21 +40,31 @@
         ) %}
     {% endfor %}
     {{ return(panelscale._select(
-        columns + [panelscale._dialect().all_but.format('*', 'feature, scaled_feature')], report
+        columns + [panelscale._dialect().all_but.format('feature, scaled_feature')], report
     )) }}
+{% endmacro %}
+
+
+{% macro _dataset_files(folder, name) %}
+    {{ return(panelscale._parquet(folder ~ '/' ~ name ~ ('' if name.endswith('.parquet') else '/*/data.parquet'))) }}
 {% endmacro %}
 
 
 {# A query of a published dataset. After --empty there may be none, so it has only the right columns. #}
 {% macro _read_output(name) %}
     {% set panel = panelscale._panel() %}
-    {% set path = panel.output_dir ~ '/' ~ name ~ ('' if name.endswith('.parquet') else '/*/data.parquet') %}
     {% if not flags.EMPTY %}
-        {{ return('select * from ' ~ panelscale._parquet(path)) }}
+        {{ return('select * from ' ~ panelscale._dataset_files(panel.output_dir, name)) }}
     {% endif %}
-    {% set columns = panelscale._restored_columns() %}
+    {% set columns = panelscale._restored_columns(panel) %}
     {% for scaled in panel.scaled %}
         {% do columns.append('0e0 as ' ~ scaled.column) %}
     {% endfor %}
     {{ return(panelscale._select(columns, ref('base_panel'))) }}
+{% endmacro %}
+
+
+{# The table in which draft_dataset records how EM went. It is a second result of that model. #}
+{% macro _em_runs() %}
+    {{ return(this.incorporate(path={'identifier': 'draft_dataset_em_runs'})) }}
 {% endmacro %}

@@ -1,20 +1,10 @@
-{# The stored format of scaler_parameters.parquet. A change needs a new version, and a reader for the old. #}
-{% macro _parameters_format() %}
-    {{ return({'version': 1, 'columns': {
-        'format_version': 'int', 'fold': 'string', 'train_start': 'string', 'train_end': 'string',
-        'recipe': 'string', 'steps': 'string', 'position': 'int', 'step': 'string', 'feature': 'string',
-        'group_value': 'string', 'statistic': 'string', 'knot': 'double', 'value': 'double',
-    }}) }}
-{% endmacro %}
-
-
 {% macro _saved_parameters() %}
-    {{ return(panelscale._open_files(var('panel_parameters'), 'panel_parameters')) }}
+    {{ return(panelscale._open_files(panelscale._settings().parameters, 'panel_parameters')) }}
 {% endmacro %}
 
 
 {# The training windows of panel_parameters, once the file is known to fit this build. #}
-{% macro _saved_windows(panel, folds) %}
+{% macro _saved_windows(panel) %}
     {% set saved = panelscale._saved_parameters() %}
     {% set format = panelscale._parameters_format() %}
     {% set where = 'panel_parameters (' ~ saved.pattern ~ ')' %}
@@ -36,7 +26,7 @@
     ) %}
         {% do windows.append(panelscale._window(row[0], row[1], row[2], where)) %}
     {% endfor %}
-    {% for fold in folds if {'fold': fold.fold, 'start': fold.start, 'end': fold.end} not in windows %}
+    {% for fold in panel.folds if {'fold': fold.fold, 'start': fold.start, 'end': fold.end} not in windows %}
         {% do panelscale._refuse(
             where ~ ' has no fold "' ~ fold.fold ~ '" with that training window. Fit it, or drop the fold.'
         ) %}
@@ -76,9 +66,15 @@
 {% endmacro %}
 
 
-{% macro _learns_parameters() %}
-    {{ return(
-        panelscale._panel().recipes | selectattr('is_fitted') | list != []
-        and not panelscale._is_set('panel_parameters')
-    ) }}
+{# How many features one query fits. An exact quantile holds its values in memory on DuckDB, so they are limited. #}
+{% macro _features_per_fit(panel, dates) %}
+    {% set limit = panelscale._dialect().values_per_fit %}
+    {% if not limit or not panelscale._is_built(dates) %}
+        {{ return(panel.features | length) }}
+    {% endif %}
+    {% set last = panel.windows | max(attribute='end.last') %}
+    {% set rows = run_query(
+        'select sum(row_count) from ' ~ dates ~ ' where ' ~ panelscale._until_end('trade_date', last)
+    )[0][0] %}
+    {{ return([limit // (rows or 1) | int, 1] | max) }}
 {% endmacro %}

@@ -35,6 +35,14 @@
 {% endmacro %}
 
 
+{# SQL over base_panel: whether a feature was saved as NaN or an infinity. #}
+{% macro _is_non_finite(panel, feature) %}
+    {% set source = panel.source if feature in panel.source.columns else panel.side %}
+    {% set saved = panelscale._as_number(panelscale._saved(feature), panel.columns[feature], source) %}
+    {{ return('(' ~ saved ~ ' is not null and ' ~ panelscale._quote(feature) ~ ' is null)') }}
+{% endmacro %}
+
+
 {# The side file, typed like the panel. #}
 {% macro _typed_attributes(panel) %}
     {% set side = panel.side %}

@@ -18,11 +18,6 @@
 {% endmacro %}
 
 
-{% macro _finite(number) %}
-    {{ return('case when ' ~ panelscale._dialect().finite.format(number) ~ ' then ' ~ number ~ ' end') }}
-{% endmacro %}
-
-
 {# NaN and infinities are missing. A value whose square overflows would spoil a variance, so it is refused.
    Parquet statistics hide NaN from a comparison, so the finite check can't be left out. #}
 {% macro _valid_number(number, name, in_window=false) %}

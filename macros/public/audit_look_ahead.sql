@@ -2,38 +2,22 @@
     {% do panelscale._needs_duckdb('audit_look_ahead') %}
     {% set panel = panelscale._panel() %}
     {% set until = {'end': panelscale._bound(panelscale._default_cut(panel) if cut is none else cut, 'cut')} %}
-    {% set is_known = panelscale._until_end(panel.date, until) %}
-    {% set rows = '(select * from ' ~ ref('panelscale', 'base_panel') ~ ' where ' ~ is_known ~ ') as cut' %}
-    {# A macro can't run Python, so where a recipe ends in fill_em, the values that it was given are compared. #}
-    {% set recipes = panelscale._without_em(panel.recipes) %}
-    {% set applied = panelscale._apply_recipes(recipes, rows, parameters=panelscale._refit(panel, rows, until.end)) %}
-
-    {# The export used batches and joins; this uses window functions, so it checks that route too. #}
-    {% set counts = ['count(*)', 'count(cut.' ~ panel.date ~ ')', 'count(built.' ~ panel.date ~ ')'] %}
-    {% for scaled in panel.scaled %}
-        {% set cut, built = 'cut.' ~ applied.columns[scaled.name], 'built.' ~ scaled.column %}
-        {% set differs = '(' ~ cut ~ ' is null) <> (' ~ built ~ ' is null) or abs(' ~ cut ~ ' - ' ~ built
-            ~ ') > 1e-7 * (1 + abs(' ~ built ~ '))' %}
-        {% set is_given = cut ~ ' is not null and ' if scaled.recipe.steps[-1].name == 'fill_em' %}
-        {% do counts.append('count_if(' ~ is_given ~ '(' ~ differs ~ '))') %}
-    {% endfor %}
-    {% set found = run_query(panelscale._with(applied.queries, panelscale._select(
-        counts,
-        applied.last ~ ' as cut\nfull outer join (select * from ' ~ ref('panelscale', 'scaled_panel') ~ ' where '
-            ~ is_known ~ ') as built'
-        ~ ' on cut.' ~ panel.symbol ~ ' = built.' ~ panel.symbol ~ ' and cut.' ~ panel.date ~ ' = built.' ~ panel.date
-    )))[0] | list %}
-    {% do run_query('drop table if exists ' ~ panelscale._audit_parameters()) %}
-
-    {% if not found[0] or found[:3] | unique | list | length > 1 %}
+    {% set is_known = ' where ' ~ panelscale._until_end(panel.date, until) %}
+    {% set rows = '(select * from ' ~ ref('panelscale', 'stg_panel') ~ is_known ~ ')' %}
+    {% set output = '(select * from ' ~ ref('panelscale', 'scaled_panel') ~ is_known ~ ')' %}
+    {% set row_count, built_count = run_query(
+        'select (select count(*) from ' ~ rows ~ '), (select count(*) from ' ~ output ~ ')'
+    )[0] %}
+    {% if not row_count or row_count != built_count %}
         {% do panelscale._refuse(
-            'Up to ' ~ until.end.text ~ ' the input has ' ~ found[1] ~ ' rows and the output ' ~ found[2]
+            'Up to ' ~ until.end.text ~ ' the input has ' ~ row_count ~ ' rows and the output ' ~ built_count
             ~ '. Choose a cut inside the panel, and run dbt build with the same vars first.'
         ) %}
     {% endif %}
+
     {% set changed = [] %}
-    {% for scaled, count in zip(panel.scaled, found[3:]) if count %}
-        {% do changed.append(scaled.name ~ ' (' ~ count ~ ' rows)') %}
+    {% for name, count in run_query(panelscale._changed_by_cut(panel, rows, output, until.end)) %}
+        {% do changed.append(name ~ ' (' ~ count ~ ' rows)') %}
     {% endfor %}
     {% if changed %}
         {% do panelscale._refuse(
@@ -42,10 +26,36 @@
         ) %}
     {% endif %}
     {% do log('panelscale: no look-ahead. With the panel cut at ' ~ until.end.text ~ ', all ' ~ panel.scaled | length
-        ~ ' scaled columns are unchanged on ' ~ found[0] ~ ' rows.', true) %}
-    {% if 'fill_em' in panel.steps | map(attribute='name') %}
+        ~ ' scaled columns are unchanged on ' ~ row_count ~ ' rows.', true) %}
+    {% if panelscale._settings().has_em %}
         {% do log('panelscale: fill_em, which is given one date at a time, was not run again.', true) %}
     {% endif %}
+{% endmacro %}
+
+
+{# A query of each scaled column, and in how many rows, where the recipes over `rows` differ from `output`. #}
+{% macro _changed_by_cut(panel, rows, output, cut) %}
+    {% set fits = panelscale._refit(panel, rows, cut) %}
+    {% set scaled = panelscale._recipe_cells(panel, rows, 'refitted' if fits else panelscale._parameters()) %}
+    {% set built = panelscale._long_format(
+        output, panelscale._raw_and_scaled(raw=false), {'symbol': panel.symbol, 'trade_date': panel.date}, keep_missing=true
+    ) %}
+    {# A macro can't run EM, so the gaps that it filled are not compared. #}
+    {% set estimated = ['false'] %}
+    {% for recipe in panel.recipes if recipe.steps[-1].estimates %}
+        {% do estimated.append('cut.value is null and cut.recipe = ' ~ panelscale._text(recipe.name)) %}
+    {% endfor %}
+    {% set compared -%}
+select concat(feature, '_', recipe), count(*)
+from cut
+full outer join built using (symbol, trade_date, feature, recipe)
+where
+    not coalesce({{ estimated | join(' or ') }}, false)
+    and ((cut.value is null) <> (built.value is null) or abs(cut.value - built.value) > 1e-7 * (1 + abs(built.value)))
+group by 1
+order by min(built.position)
+    {%- endset %}
+    {{ return(panelscale._with(fits + [('cut', scaled), ('built', built)], compared)) }}
 {% endmacro %}
 
 
@@ -63,26 +73,19 @@
 {% endmacro %}
 
 
-{% macro _audit_parameters() %}
-    {{ return(ref('panelscale', 'panel_dates').incorporate(path={'identifier': 'audit_parameters'})) }}
-{% endmacro %}
-
-
-{# Parameters learned again from the cut panel. Returns none where nothing is learned. #}
+{# Queries that end in `refitted`: the parameters, learned again from the cut panel. None where nothing is learned. #}
 {% macro _refit(panel, rows, cut) %}
-    {% if not panelscale._learns_parameters() %}
-        {{ return(none) }}
+    {% if not panel.learns %}
+        {{ return([]) }}
     {% endif %}
     {% for window in panel.windows if window.fold == '' and window.end.last > cut.last %}
         {% do panelscale._refuse(
             'Training rows see each other by design. Choose a cut on or after ' ~ window.end.text ~ '.'
         ) %}
     {% endfor %}
-    {% set parameters = panelscale._audit_parameters() %}
-    {% do run_query('drop table if exists ' ~ parameters) %}
-    {% do run_query(
-        'create table ' ~ parameters ~ ' as select * from ' ~ ref('panelscale', 'scaler_parameters') ~ ' limit 0'
-    ) %}
-    {% do panelscale._fit_parameters(parameters, rows, panel.windows | selectattr('end.last', 'le', cut.last) | list) %}
-    {{ return(parameters) }}
+    {% set windows = panel.windows | selectattr('end.last', 'le', cut.last) | list %}
+    {% set width = panelscale._features_per_fit(panel, ref('panelscale', 'panel_dates')) %}
+    {% set fits = panelscale._fit_queries(panel, rows, windows, width) %}
+    {% set none_yet = 'select * from ' ~ panelscale._parameters() ~ ' where false' %}
+    {{ return(fits + [('refitted', panelscale._all_rows_of(fits) if fits else none_yet)]) }}
 {% endmacro %}

@@ -2,32 +2,34 @@
 {% macro _cli_definitions() %}
     {# DuckDB has functions or types of these names. #}
     {% set renamed = {'mad': 'mad_score', 'rank': 'cs_rank', 'log': 'natural_log', 'decimal': 'decimal_scale'} %}
-    {% set needs_several_queries = ['box_cox', 'yeo_johnson', 'neutralize', 'l2', 'fill_last', 'fill_em'] %}
     {% set definitions = panelscale._cli_helpers() %}
-    {% for name in panelscale._step_definitions() | sort if name not in needs_several_queries %}
+    {% for name in panelscale._known_steps() %}
+        {# clip and neutralize have no defaults. #}
         {% set given = {'lower': -1e150, 'upper': 1e150} if name == 'clip' else {} %}
-        {% do definitions.update(panelscale._cli_step(
-            panelscale._parse_step({name: given}, 'CLI'), renamed.get(name, name)
-        )) %}
+        {% set step = name != 'neutralize' and panelscale._parse_step({name: given}, 'CLI') %}
+        {% if step and panelscale._is_one_expression(step) %}
+            {% do definitions.update(panelscale._cli_step(step, renamed.get(name, name))) %}
+        {% endif %}
     {% endfor %}
     {{ return(definitions) }}
 {% endmacro %}
 
 
-{# A step as an expression, and as a table macro that applies it to a list of columns. #}
+{# A step as an expression, and as a table macro that applies it to a list of columns.
+   Its numeric options become the macros' arguments. #}
 {% macro _cli_step(step, name) %}
-    {% set parameters, passed = [], [] %}
-    {% for option, default in step.placeholders.items() %}
+    {% set parameters, passed, arguments = [], [], {} %}
+    {% for option, rule in panelscale._option_rules(step.name).items()
+        if rule.kind in ['number', 'integer'] and step.options[option] is not none %}
+        {% set default = step.options[option] if rule.kind == 'integer' else panelscale._double(step.options[option]) %}
         {% do parameters.append(', ' ~ option ~ ' := ' ~ default | string | trim('()')) %}
         {% do passed.append(" || ', " ~ option ~ " := ' || " ~ option ~ '::double') %}
+        {% do arguments.update({option: option}) %}
     {% endfor %}
-    {% set step = dict(step, placeholders=dict(zip(step.placeholders, step.placeholders))) %}
-    {% if step.statistics %}
-        {% do step.update(
-            options=dict(step.options, by=true), placeholders=dict(step.placeholders, by='group_column')
-        ) %}
-    {% endif %}
-    {% set expression = panelscale._inline(step, 'panelscale_number(x)', {'section': ['date_column']}) %}
+    {% set expression = panelscale._inline(
+        dict(step, **panelscale['_step__' ~ step.name](dict(step.options, **arguments))),
+        'panelscale_number(x)', {'section': ['date_column']}, 'group_column' if step.statistics else none
+    ) %}
     {{ return({
         name: '-- ' ~ step.summary ~ '\ncreate or replace macro ' ~ name ~ '(x, date_column'
             ~ ('' if step.statistics else ' := null')

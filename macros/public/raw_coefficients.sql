@@ -4,7 +4,7 @@
 with
 
 lines as (
-    {{ panelscale._indent(lines | join('\nunion all\n')) }}
+    {{ panelscale._indent(panelscale._union(lines)) }}
 ),
 
 terms as (
@@ -40,30 +40,13 @@ from terms
         [fold or ''], panel.windows | map(attribute='fold') | list, 'raw_coefficients: there is no fold'
     ) %}
     {% set lines = [] %}
-    {% for scaled in panel.scaled %}
-        {% set steps = scaled.recipe.steps %}
-        {% if steps | selectattr('centre') | selectattr('scope', 'eq', 'fit') | rejectattr('options.by') | list
-            | length == steps | length %}
-            {% set line = namespace(centre='0e0', slope='1e0') %}
-            {% for step in steps | reverse %}
-                {% set position, names = loop.revindex, {} %}
-                {% for name in step.statistics %}
-                    {% do names.update({
-                        name: 'max(case when position = ' ~ position ~ " and statistic = '" ~ name ~ "' then value end)"
-                    }) %}
-                {% endfor %}
-                {% set spread = step.get('spread', '1').format(**names) %}
-                {% set line.centre = '(' ~ step.inverse.format(y=line.centre, **names) ~ ')' %}
-                {% set line.slope = 'case when ' ~ panelscale._is_zero(spread, step.centre.format(**names))
-                    ~ ' then 0 else '
-                    ~ line.slope ~ ' / (' ~ spread ~ ') end' if step.spread else line.slope %}
-            {% endfor %}
-            {% do lines.append(panelscale._select([
-                panelscale._text(scaled.name) ~ ' as term', 'max(feature) as feature', line.centre ~ ' as centre',
-                    line.slope ~ ' as slope',
-            ], parameters ~ '\nwhere recipe = ' ~ panelscale._text(scaled.recipe.name) ~ ' and feature = '
-                ~ panelscale._text(scaled.feature)
-                ~ " and coalesce(fold, '') = " ~ panelscale._text(fold or ''))) %}
+    {% for recipe in panel.recipes %}
+        {% set linear = recipe.steps | selectattr('centre') | selectattr('scope', 'eq', 'fit') | rejectattr('options.by') %}
+        {% if linear | list == recipe.steps %}
+            {% do lines.append(panelscale._select(
+                ['concat(feature, ' ~ panelscale._text('_' ~ recipe.name) ~ ') as term', '*'],
+                panelscale._bracketed(panelscale._fitted_line(recipe, parameters, fold or ''))
+            )) %}
         {% endif %}
     {% endfor %}
     {% if not lines %}

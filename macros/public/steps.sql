@@ -7,9 +7,9 @@
             step.where ~ ' needs the date column' ~ (', and symbol= too.' if step.scope == 'window' else '.')
         ) %}
     {% endif %}
-    {% do step.placeholders.update(by=by) %}
     {% set x = panelscale._valid_number('cast(' ~ column ~ ' as double)', column, in_window=true) %}
-    {{ return('(' ~ panelscale._inline(step, x, {'section': [date], 'series': [symbol], 'date': date}) ~ ')') }}
+    {% set context = {'section': [date], 'series': [symbol], 'order': date} %}
+    {{ return('(' ~ panelscale._inline(step, x, context, by) ~ ')') }}
 {% endmacro %}
 
 

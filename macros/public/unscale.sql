@@ -1,5 +1,5 @@
 {% macro unscale(relation, column, scaled_feature) %}
-    {% set dependencies = panelscale._recipe_dependencies() ~ ref('panelscale', 'base_panel') %}
+    {% set stg_panel, parameters = ref('panelscale', 'stg_panel'), panelscale._parameters() %}
     {% if not execute %}
         {{ return('select 1') }}
     {% endif %}
@@ -8,26 +8,24 @@
         [scaled_feature], panel.scaled | map(attribute='name') | list, 'unscale: no recipe makes the column'
     ) %}
     {% set scaled = panel.scaled | selectattr('name', 'eq', scaled_feature) | first %}
-    {% for step in scaled.recipe.steps if not step.inverse %}
+    {% set recipe = dict(panel.recipes | selectattr('name', 'eq', scaled.recipe) | first, features=[scaled.feature]) %}
+    {% for step in recipe.steps if not step.inverse %}
         {% do panelscale._refuse(step.where ~ ' loses information, so ' ~ scaled_feature ~ ' has no inverse.') %}
     {% endfor %}
 
-    {% set given = panelscale._given_keys(relation, panel, scaled.recipe) %}
-    {% set rows = panelscale._rows_with_given(relation, given, panel, scaled) %}
-    {% set applied = panelscale._apply_recipes([dict(scaled.recipe, features=[scaled.feature])], rows) %}
-    {% set walk = namespace(sql='cast(given.' ~ panelscale._quote(column) ~ ' as double)') %}
-    {% for node in applied.plan.nodes | reverse %}
-        {% set names = {} %}
-        {% for name, sql in node.names[scaled.feature].items() %}
-            {% do names.update({name: sql if name in node.step.placeholders else 'known.' ~ sql}) %}
-        {% endfor %}
-        {% set walk.sql = '(' ~ node.step.inverse.format(**dict(names, y=walk.sql)) ~ ')' %}
-    {% endfor %}
-    {{ return(panelscale._with(applied.queries, panelscale._select(
-        ['given.*', panelscale._finite(walk.sql) ~ ' as ' ~ panelscale._quote(column ~ '_unscaled')],
-        '(select * from ' ~ relation ~ ') as given\nleft join ' ~ applied.last ~ ' as known'
-        ~ '\n    on ' ~ given[panel.symbol] ~ ' = known.' ~ panel.symbol ~ ' and ' ~ given[panel.date] ~ ' = known.'
-        ~ panel.date
+    {% set given = panelscale._given_keys(relation, panel, recipe) %}
+    {% set known = panelscale._scale_cells(
+        panel, [recipe], panelscale._rows_with_given(stg_panel, relation, given, panel, recipe),
+        panelscale._window_context(panel, parameters), keep=panelscale._for_inverse
+    ) %}
+    {% set joined = panelscale._select(
+        [panelscale._dialect().whole_row.format('given') ~ ' as given_row', 'cast(given.' ~ panelscale._quote(column) ~ ' as double) as y', 'known.*'],
+        '(select * from ' ~ relation ~ ') as given\nleft join ' ~ known.last ~ ' as known'
+        ~ '\n    on ' ~ given[panel.symbol] ~ ' = known.symbol and ' ~ given[panel.date] ~ ' = known.trade_date'
+    ) %}
+    {% set undone = panelscale._inverse_queries(recipe, 'given_with_known', ['given_row']) %}
+    {{ return(panelscale._with(known.queries + [('given_with_known', joined)] + undone, panelscale._select(
+        ['given_row.*', panelscale._finite('y') ~ ' as ' ~ panelscale._quote(column ~ '_unscaled')], undone[-1][0]
     ))) }}
 {% endmacro %}
 
@@ -50,13 +48,12 @@
 
 {# The panel, plus an empty row for each given key that it lacks: fitted parameters cover those too.
    A rolling window counts rows, so it gets none. #}
-{% macro _rows_with_given(relation, given, panel, scaled) %}
-    {% set base = ref('panelscale', 'base_panel') %}
-    {% if 'window' in scaled.recipe.steps | map(attribute='scope') %}
+{% macro _rows_with_given(base, relation, given, panel, recipe) %}
+    {% if 'window' in recipe.steps | map(attribute='scope') %}
         {{ return(base) }}
     {% endif %}
-    {% set names = scaled.recipe.steps | sum(
-        attribute='groups', start=[panel.source.symbol, panel.source.date, scaled.feature]
+    {% set names = recipe.steps | sum(
+        attribute='groups', start=[panel.source.symbol, panel.source.date] + recipe.features
     ) %}
     {% set columns, extra = [panel.universe] | select | list, ['null'] if panel.universe else [] %}
     {% for name in names | unique(case_sensitive=true) %}

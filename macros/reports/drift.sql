@@ -1,21 +1,36 @@
-{# Not a transformation: the training distribution that scaling_drift compares later months with. #}
-{% macro _drift_reference() %}
-    {% set step = {
-        'name': 'drift', 'text': 'drift', 'where': 'drift', 'scope': 'fit', 'given': {'fit': true},
-        'options': {}, 'placeholders': {}, 'groups': [], 'numbers': [], 'prepare': [],
-    } %}
-    {% set deciles = {} %}
-    {% set statistics = dict(
-        panelscale._step__zscore({'given': {}, 'options': {}}).statistics, **panelscale._step__minmax({}).statistics
-    ) %}
-    {% for template in panelscale._quantiles([0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9], step) %}
-        {% set edge = '{edge_' ~ loop.index ~ '}' %}
-        {% do deciles.update({edge[1:-1]: template}) %}
+{# What scaling_drift compares later months with: a feature's moments, range and deciles in training. #}
+{% macro _drift_statistics() %}
+    {% set statistics = {'mean': 'avg(x)', 'std': 'stddev_pop(x)', 'min': 'min(x)', 'max': 'max(x)', 'n': 'count(x)'} %}
+    {% for k in range(1, 10) %}
         {% do statistics.update({
-            'decile_' ~ loop.index: 'min(' ~ edge ~ '){over}',
-            'share_' ~ loop.index: 'avg(cast({x} <= ' ~ edge ~ ' as int)){over}',
+            'decile_' ~ k: 'min(edge_' ~ k ~ ')', 'share_' ~ k: 'avg(cast(x <= edge_' ~ k ~ ' as int))'
         }) %}
     {% endfor %}
-    {% do step.prepare.append({'passes': [{'statistics': deciles}]}) %}
-    {{ return(dict(step, statistics=statistics)) }}
+    {{ return({'statistics': statistics}) }}
+{% endmacro %}
+
+
+{# Queries that learn those in each training window, `width` features at a time, as rows of the parameters table. #}
+{% macro _drift_queries(panel, relation, width) %}
+    {% set deciles, queries = {}, [] %}
+    {% for k in range(1, 10) %}
+        {% do deciles.update({'edge_' ~ k: '0.' ~ k}) %}
+    {% endfor %}
+    {% set edges = panelscale._grouped_statistics(
+        panelscale._quantiles(deciles, is_fitted=true), 'edges', 'training', ['position'], is_fitted=true
+    ) %}
+    {% set learned = panelscale._learned(
+        panelscale._drift_statistics(), 'training\ninner join ' ~ edges[-1][0] ~ ' using (position)', ['position']
+    ) %}
+    {% for window in panel.windows %}
+        {% for features in panel.features | batch(width) %}
+            {% do queries.append(('drift_' ~ (queries | length + 1), panelscale._with(
+                panelscale._training_cells(panel, features, [], relation, window) + edges + learned,
+                panelscale._as_saved(window, features, {
+                    'recipe': 'null', 'steps': 'null', 'position': 1, 'step': "'drift'", 'group_value': 'null',
+                })
+            ))) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(queries) }}
 {% endmacro %}

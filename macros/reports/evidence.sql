@@ -1,15 +1,3 @@
-{% macro _has_label() %}
-    {{ return(panelscale._is_on() and panelscale._is_set('panel_label')) }}
-{% endmacro %}
-
-
-{# How many dates the label spans: the var, or the 20 of label_return_20d. None if neither says. #}
-{% macro _label_horizon() %}
-    {% set named = modules.re.search('(?i)(?<![a-z0-9])([1-9][0-9]*)d$', panelscale._var('panel_label') | string) %}
-    {{ return((panelscale._var('panel_label_horizon') or named and named[1]) | int or none) }}
-{% endmacro %}
-
-
 {# The macros below judge factors and forecasts alike. `cells` has one row per date, symbol and
    scaled_feature: (trade_date, scaled_feature, value, label, market_cap), with a valid value and label. #}
 
@@ -40,11 +28,8 @@ group by trade_date, scaled_feature
 
 {# Both legs are cut on the average rank, so a tie is in or out as a whole. #}
 {% macro _daily_spread(cells, top_n=none) -%}
-{%- set scope = panelscale._scope(
-    {'scope': 'date', 'placeholders': {}, 'statistics': {}}, none, {'section': ['trade_date', 'scaled_feature']}
-) %}
-{%- set n = 'count(*)' ~ scope.over %}
-{%- set r = scope.rank.format(x='value', n=n, partition=scope.partition | join(', ')) -%}
+{%- set n = 'count(*) over (partition by trade_date, scaled_feature)' %}
+{%- set r = panelscale._average_rank('value', ['trade_date', 'scaled_feature']) -%}
 select
     *,
     top_return - bottom_return as spread,
@@ -81,7 +66,7 @@ from (
 
 {# One row per scaled_feature of the two daily tables. #}
 {% macro _evidence_summary(ics, spreads) -%}
-{%- set horizon = panelscale._label_horizon() -%}
+{%- set horizon = panelscale._settings().label_horizon -%}
 select
     ics.scaled_feature,
     avg(ics.rank_ic) as rank_ic,

@@ -1,15 +1,14 @@
 {# The options of forecast_comparison, checked, with each recipe's columns and the dates to refit on. #}
 {% macro _forecast_plan() %}
     {% set panel = panelscale._panel() %}
-    {% set reports = panelscale._var('panel_reports') %}
-    {% set given = (reports.forecast_comparison if reports is mapping else none) or {} %}
+    {% set settings = panelscale._settings() %}
+    {% set given = settings.reports.forecast_comparison %}
     {% set dates = run_query('select count(*) from ' ~ ref('panelscale', 'panel_dates'))[0][0] %}
     {% set window = [[dates // 3, 1260] | min, 1] | max %}
-    {% set request = {'where': 'forecast_comparison', 'given': given, 'options': {}, 'placeholders': {}} %}
-    {% set plan = panelscale._options(request, {
+    {% set plan = panelscale._options(given, {
         'window': {'kind': 'integer', 'default': window, 'between': [1, 1000000]},
         'refit_every': {'kind': 'integer', 'default': [window // 2, 1] | max, 'between': [1, 1000000]},
-    }) %}
+    }, 'forecast_comparison') %}
     {% set choices = {
         'forecasters': ['ols', 'pcr', 'scaled_pcr', 'trees', 'network'],
         'fits': ['pooled', 'by_size'] if panel.market_cap else ['pooled'],
@@ -22,7 +21,7 @@
             {% do panelscale._refuse('forecast_comparison: ' ~ name ~ ' must be a list, such as ' ~ default ~ '.') %}
         {% endif %}
         {% for value in plan[name] if name == 'components' %}
-            {% do panelscale._option_value(request, name, value, {'kind': 'integer', 'between': [1, 5000]}) %}
+            {% do panelscale._option_value(value, {'kind': 'integer', 'between': [1, 5000]}, 'forecast_comparison: ' ~ name) %}
         {% else %}
             {% do panelscale._refuse_unknown(plan[name], default, 'forecast_comparison: ' ~ name ~ ' can\'t hold') %}
         {% endfor %}
@@ -32,14 +31,14 @@
     {% for column in panelscale._raw_and_scaled() %}
         {% do recipes.setdefault(column.recipe, []).append('x' ~ loop.index) %}
     {% endfor %}
-    {% set first = [plan.window + panelscale._label_horizon() + 1, panelscale._first_date_after_fitting(panel)] | max %}
+    {% set first = [plan.window + settings.label_horizon + 1, panelscale._first_date_after_fitting(panel)] | max %}
     {% if first > dates and not flags.EMPTY %}
         {% do panelscale._refuse(
             'forecast_comparison has no date left to forecast: the window, the label\'s horizon and any training period take '
             ~ (first - 1) ~ ' dates, and the panel has ' ~ dates ~ '. Shorten the window.'
         ) %}
     {% endif %}
-    {{ return(dict(plan, recipes=recipes, horizon=panelscale._label_horizon(), first=first, last=dates)) }}
+    {{ return(dict(plan, recipes=recipes, horizon=settings.label_horizon, first=first, last=dates)) }}
 {% endmacro %}
 
 

@@ -1,37 +1,28 @@
 {# The fills that imputation_error tries. Each falls back on the mean, so all are scored on the same values. #}
-{% macro _trial_recipes() %}
-    {% set panel = panelscale._panel() %}
+{% macro _trial_recipes(panel) %}
     {% set methods = {'mean': ['fill_mean'], 'median': ['fill_median'], 'last': ['fill_last', 'fill_mean']} %}
     {% if panel.industry %}
         {% do methods.update(industry_mean=[{'fill_mean': {'by': panel.industry}}, 'fill_mean']) %}
     {% endif %}
     {% set recipes = {} %}
     {% for name, steps in dict(methods, em=['fill_em']).items() %}
-        {% do recipes.update({'trial:' ~ name: {'features': panel.features, 'steps': steps}}) %}
+        {% do recipes.update({name: {'features': panel.features, 'steps': steps}}) %}
     {% endfor %}
-    {{ return(panelscale._parse_recipes(recipes, panel.columns, panel.source)) }}
+    {{ return(panelscale._parse_recipes({'recipes': recipes}, panel.columns, [])) }}
 {% endmacro %}
 
 
-{# The panel with a tenth of its values moved to "_hidden:<feature>", where no step looks.
+{# As _batch_columns, for those fills, with a tenth of the values hidden from them.
    A hash of the row's keys decides, so every query hides the same ones. #}
-{% macro _rows_with_hidden_values() %}
-    {% set panel = panelscale._panel() %}
-    {% set columns = [] %}
-    {% for name in panel.roles if name not in panel.features %}
-        {% do columns.append(panelscale._quote(name)) %}
-    {% endfor %}
+{% macro _trial_columns(panel, recipes) %}
+    {% set visible, hidden = {}, {} %}
     {% for feature in panel.features %}
         {% set x = panelscale._in_universe(panelscale._quote(feature), panel.universe) %}
         {% set is_hidden = 'md5_number_lower(concat('
             ~ [panel.symbol, panel.date, panelscale._text(feature)] | join(", '/', ") ~ ')) % 10 = 0' %}
-        {% do columns.extend([
-            'case when ' ~ is_hidden ~ ' then ' ~ x ~ ' end as ' ~ panelscale._quote('_hidden:' ~ feature),
-            'case when not ' ~ is_hidden ~ ' then ' ~ x ~ ' end as ' ~ panelscale._quote(feature),
-        ]) %}
+        {% do visible.update({feature: 'case when not ' ~ is_hidden ~ ' then ' ~ x ~ ' end'}) %}
+        {% do hidden.update({feature: 'case when ' ~ is_hidden ~ ' then ' ~ x ~ ' end'}) %}
     {% endfor %}
-    {% set cap = panelscale._in_universe(panelscale._market_cap(panel), panel.universe) %}
-    {% set decile = panelscale._inline(panelscale._parse_step('bucket', 'deciles'), cap, {'section': [panel.date]}) %}
-    {% do columns.append('cast(' ~ decile ~ ' as int) as _cap_decile') %}
-    {{ return('(' ~ panelscale._select(columns, ref('panelscale', 'base_panel')) ~ ') as with_hidden') }}
+    {% set keys = panelscale._cell_keys(panel, recipes | sum(attribute='steps', start=[])) %}
+    {{ return({'keys': keys, 'values': visible, 'hidden': hidden}) }}
 {% endmacro %}

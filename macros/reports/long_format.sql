@@ -8,7 +8,7 @@
     {% endfor %}
     {% for scaled in panel.scaled %}
         {% do columns.append({
-            'feature': scaled.feature, 'recipe': scaled.recipe.name, 'name': scaled.name, 'sql': scaled.column
+            'feature': scaled.feature, 'recipe': scaled.recipe, 'name': scaled.name, 'sql': scaled.column
         }) %}
     {% endfor %}
     {{ return(columns) }}
@@ -30,25 +30,28 @@
 {# `rows` with one row per value of `columns`: (keep..., position, feature, recipe, scaled_feature, value).
    `keep` maps a name to SQL. #}
 {% macro _long_format(rows, columns, keep={}, keep_missing=false) %}
-    {% set dialect = panelscale._dialect() %}
-    {% set kept, cells = [], [] %}
-    {% for name, sql in keep.items() %}
-        {% do kept.append(sql ~ ' as ' ~ name) %}
-    {% endfor %}
+    {% if not execute %}
+        {{ return('') }}
+    {% endif %}
+    {% set cells = [] %}
     {% for column in columns %}
-        {% do cells.append(dialect.struct.format(
-            dialect.field.format('position', loop.index) ~ ', ' ~ dialect.field.format('value', column.sql)
-        )) %}
+        {% do cells.append({'position': loop.index, 'value': column.sql}) %}
     {% endfor %}
     {{ return(panelscale._indent(panelscale._with(
         [
-            ('unpivoted', panelscale._select(kept + [panelscale._unnest(cells) ~ ' as cell'], rows)),
+            ('unpivoted', panelscale._select(panelscale._aliased(keep) + panelscale._unpivot(cells), rows)),
             ('names', panelscale._column_names(columns)),
         ],
         panelscale._select(
-            keep | list + ['names.*', 'cell.value'],
-            'unpivoted\ninner join names on cell.position = names.position'
-                ~ ('' if keep_missing else '\nwhere cell.value is not null')
+            keep | list + ['names.*', 'value'],
+            'unpivoted\ninner join names on unpivoted.position = names.position'
+                ~ ('' if keep_missing else '\nwhere value is not null')
         )
     ))) }}
+{% endmacro %}
+
+
+{# The column that reports weigh and group by, or NULL if the panel has none. #}
+{% macro _market_cap(panel, prefix='') %}
+    {{ return(prefix ~ panelscale._quote(panel.market_cap) if panel.market_cap else 'cast(null as double)') }}
 {% endmacro %}

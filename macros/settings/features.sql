@@ -29,9 +29,9 @@
 
 
 {# The features of a recipe that has no list of its own. #}
-{% macro _panel_features(columns, keys) %}
-    {% set selection = panelscale._var('panel_features') %}
-    {% if not panelscale._is_set('panel_features') %}
+{% macro _panel_features(settings, columns, keys) %}
+    {% set selection = settings.features %}
+    {% if 'features' not in settings.given %}
         {% set present = selection | select('in', columns | map('lower') | map('trim') | list) | list %}
         {% if not present %}
             {% do panelscale._refuse(
@@ -49,7 +49,7 @@
 {% endmacro %}
 
 
-{# One entry per output column: {name, feature, recipe}. #}
+{# One entry per output column: {name, column, feature, recipe}, with the recipe's name. #}
 {% macro _scaled_columns(recipes, columns) %}
     {% set limit = 5000 %}
     {% set count = recipes | map(attribute='features') | map('length') | sum %}
@@ -78,7 +78,7 @@
             {% endif %}
             {% do taken.add(name | lower) %}
             {% do scaled.append({
-                'name': name, 'column': panelscale._quote(name), 'feature': feature, 'recipe': recipe
+                'name': name, 'column': panelscale._quote(name), 'feature': feature, 'recipe': recipe.name
             }) %}
         {% endfor %}
     {% endfor %}

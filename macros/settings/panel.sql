@@ -1,58 +1,56 @@
-{# The vars, checked against the input and resolved to its columns. Every model starts from this. #}
-{% macro _panel() %}
-    {% if not execute %}
-        {# Reading the var now lets dbt see a ref() inside it. #}
-        {% do var('panel_relation', none) %}
-        {{ return({'source': {}, 'features': [], 'recipes': [], 'scaled': [], 'windows': [], 'folds': []}) }}
-    {% endif %}
-    {# graph is the one object that all of a run's nodes share, so the input is inspected once. #}
-    {% if graph.get('panelscale', {}).get('invocation') != invocation_id %}
-        {% do graph.update(panelscale=panelscale._resolve_panel()) %}
-    {% endif %}
-    {{ return(graph.panelscale) }}
-{% endmacro %}
-
-
-{% macro _resolve_panel() %}
-    {% do panelscale._check_vars() %}
-    {% do panelscale._refuse_spark_settings() if target.type == 'spark' %}
-    {% set source = panelscale._open_input() %}
-    {% set side = panelscale._open_attributes(source) %}
+{# The settings resolved to the columns of an input, `source`, and of its side file. #}
+{% macro _describe_panel(settings, source, side=none) %}
     {% set columns = dict(source.columns, **(side.attributes if side else {})) %}
-    {% set recipes = panelscale._parse_recipes(panelscale._var('panel_recipes'), columns, source) %}
-    {% set universe = panelscale._named_column('panel_universe', columns) %}
-    {% set is_sample = source.get('is_sample') and not panelscale._is_set('panel_output_dir') %}
+    {% set recipes = panelscale._parse_recipes(settings, columns, [source.symbol, source.date]) %}
+    {% set universe = panelscale._named_column(settings, 'universe', columns) %}
     {% set panel = {
-        'invocation': invocation_id,
         'source': source,
         'side': side,
         'columns': columns,
         'symbol': panelscale._quote(source.symbol),
         'date': panelscale._quote(source.date),
         'universe': universe and panelscale._quote(universe),
-        'label': panelscale._named_column('panel_label', columns),
-        'market_cap': panelscale._named_column('panel_market_cap', columns),
-        'industry': panelscale._named_column('panel_industry', columns),
+        'label': panelscale._named_column(settings, 'label', columns),
+        'market_cap': panelscale._named_column(settings, 'market_cap', columns),
+        'industry': panelscale._named_column(settings, 'industry', columns),
         'recipes': recipes,
         'steps': recipes | sum(attribute='steps', start=[]),
         'features': recipes | sum(attribute='features', start=[]) | unique(case_sensitive=true) | list,
         'scaled': panelscale._scaled_columns(recipes, columns),
-        'output_dir': panelscale._absolute('data/sample' if is_sample else panelscale._var('panel_output_dir')),
+        'windows': [settings.train] | select | list + settings.folds,
+        'folds': settings.folds,
+        'learns': recipes | selectattr('is_fitted') | list != [] and settings.parameters is none,
     } %}
-    {% do panelscale._refuse_overlap(panel) %}
-    {% do panel.update(roles=panelscale._column_roles(panel, universe)) %}
-    {% do panel.update(panelscale._training_windows(panel)) %}
-    {{ return(panel) }}
+    {# A cap that only the reports use must not stop a build that never asked for it. #}
+    {% if 'market_cap' not in settings.given and columns.get(panel.market_cap) not in ['float', 'integer']
+        and panel.market_cap not in panel.steps | sum(attribute='numbers', start=panel.features + [panel.label]) %}
+        {% do panel.update(market_cap=none) %}
+    {% endif %}
+    {% do panelscale._refuse_bad_training(panel) %}
+    {{ return(dict(panel, roles=panelscale._column_roles(panel, universe))) }}
 {% endmacro %}
 
 
 {# A column that the user named must exist. One named only by a default may be absent. #}
-{% macro _named_column(setting, columns) %}
-    {% set name = panelscale._var(setting) %}
-    {% if panelscale._is_set(setting) or name and name in columns | map('lower') %}
-        {{ return(panelscale._find_column(name | string, columns, setting)) }}
+{% macro _named_column(settings, setting, columns) %}
+    {% set name = settings[setting] %}
+    {% if setting in settings.given or name and name in columns | map('lower') %}
+        {{ return(panelscale._find_column(name | string, columns, 'panel_' ~ setting)) }}
     {% endif %}
     {{ return(none) }}
+{% endmacro %}
+
+
+{% macro _refuse_bad_training(panel) %}
+    {% for name in panel.source.columns if panel.folds and name | lower in ['fold', 'role'] %}
+        {% do panelscale._refuse('panel_folds adds the column "' ~ name ~ '", which the input already has. Rename it.') %}
+    {% endfor %}
+    {% for recipe in panel.recipes if recipe.is_fitted and panel.learns and not panel.windows %}
+        {% do panelscale._refuse(
+            'Recipe "' ~ recipe.name ~ '" has fit: true, but nothing says which rows to learn from, and learning from'
+            ~ ' all would be look-ahead. Set panel_train: {start: ..., end: ...}, panel_folds or panel_parameters.'
+        ) %}
+    {% endfor %}
 {% endmacro %}
 
 
@@ -60,13 +58,7 @@
 {% macro _column_roles(panel, universe) %}
     {% set roles = {} %}
     {% set groups = panel.steps | sum(attribute='groups', start=[panel.industry]) %}
-    {% set numbers = panel.steps | sum(attribute='numbers', start=panel.features + [panel.label]) %}
-    {# A cap that only the reports use must not stop a build that never asked for it. #}
-    {% if panelscale._is_set('panel_market_cap') or panel.columns.get(panel.market_cap) in ['float', 'integer'] %}
-        {% do numbers.append(panel.market_cap) %}
-    {% elif panel.market_cap not in numbers %}
-        {% do panel.update(market_cap=none) %}
-    {% endif %}
+    {% set numbers = panel.steps | sum(attribute='numbers', start=panel.features + [panel.label, panel.market_cap]) %}
     {% for role, names in [('key', groups), ('number', numbers), ('flag', [universe])] %}
         {% for name in names | select %}
             {% if role != 'key' and name in [panel.source.symbol, panel.source.date] %}
@@ -79,16 +71,4 @@
     {% endfor %}
     {% do roles.update({panel.source.symbol: 'key', panel.source.date: 'time'}) %}
     {{ return(roles) }}
-{% endmacro %}
-
-
-{# A column of stg_panel as statistics see it: NULL outside the universe. #}
-{% macro _in_universe(column, universe) %}
-    {{ return('case when ' ~ universe ~ ' then ' ~ column ~ ' end' if universe else column) }}
-{% endmacro %}
-
-
-{# The column that reports weigh and group by, or NULL if the panel has none. #}
-{% macro _market_cap(panel, prefix='') %}
-    {{ return(prefix ~ panelscale._quote(panel.market_cap) if panel.market_cap else 'cast(null as double)') }}
 {% endmacro %}

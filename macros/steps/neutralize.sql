@@ -1,39 +1,40 @@
-{# Least squares without a matrix. Subtracting industry means takes out the industry dummies and the
-   intercept (Frisch-Waugh); the numeric exposures are then projected out one by one (Gram-Schmidt). #}
-{% macro _step__neutralize(step) %}
-    {% set options = panelscale._options(step, {
+{% macro _options__neutralize() %}
+    {{ return({
         'industry': {'kind': 'group'},
         'log': {'kind': 'columns', 'default': []},
         'linear': {'kind': 'columns', 'default': []},
         'weight': {'kind': 'column'},
-    }) %}
-    {% set exposures = {} %}
-    {% for kind in ['log', 'linear'] %}
-        {% for _ in options[kind] %}
-            {% set column = '{' ~ kind ~ loop.index ~ '}' %}
-            {% set sql = panelscale._step__log(step).formula.format(x=column) if kind == 'log' else column %}
-            {% do exposures.update({'e' ~ (exposures | length + 1): sql}) %}
-        {% endfor %}
-    {% endfor %}
-    {% if not exposures and not options.industry %}
-        {% do panelscale._refuse(
-            step.where ~ ' needs something to neutralize: {neutralize: {industry: industry, log: [market_cap]}}.'
-        ) %}
-    {% endif %}
+    }) }}
+{% endmacro %}
 
-    {% set weight = '{weight} * ' if options.weight else '' %}
+
+{# Least squares without a matrix. Subtracting industry means takes out the industry dummies and the
+   intercept (Frisch-Waugh); the numeric exposures are then projected out one by one (Gram-Schmidt). #}
+{% macro _step__neutralize(options) %}
+    {% set exposures = {} %}
+    {% for column in options.log + options.linear %}
+        {% set given = panelscale._named('number', column) %}
+        {% do exposures.update({'e' ~ loop.index: panelscale._ln(given) if loop.index <= options.log | length else given}) %}
+    {% endfor %}
+    {% set industry = options.industry and panelscale._named('group', options.industry) %}
+    {% set weight = options.weight and panelscale._named('number', options.weight) %}
+
+    {% set names = exposures | list + ['y'] %}
     {% set stages = [
-        panelscale._valid_regression_rows(options, exposures), panelscale._within_industry(options, exposures, weight)
+        panelscale._valid_regression_rows(exposures, industry, weight),
+        panelscale._within_industry(names, industry, weight),
     ] %}
     {% for name in exposures %}
-        {% do stages.append(panelscale._project_out(name, (exposures | list)[loop.index:] + ['y'], weight)) %}
+        {% do stages.append(panelscale._project_out(name, names[loop.index:], weight)) %}
     {% endfor %}
     {{ return({
         'summary': 'the residual of a least-squares fit on the exposures',
         'scopes': [],
-        'prepare': stages,
-        'statistics': {'left': 'max(abs({y})){over}', 'size': 'max(abs({y_given})){over}'},
-        'formula': 'case when ' ~ panelscale._is_rounding('{left}', '{size}') ~ ' then 0 * abs({y}) else {y} end',
+        'stages': stages,
+        'statistics': {'y_left': 'max(abs(y))', 'y_size': 'max(abs(y_given))'},
+        'formula': 'case when ' ~ panelscale._is_rounding('y_left', 'y_size') ~ ' then 0 * abs(y) else y end',
+        'problem': 'name something to neutralize, as in {neutralize: {industry: industry, log: [market_cap]}}.'
+            if not exposures and not industry else none,
     }) }}
 {% endmacro %}
 
@@ -45,49 +46,48 @@
 
 
 {# Each feature is fitted on the rows where it and all exposures are valid. #}
-{% macro _valid_regression_rows(options, exposures) %}
-    {% set conditions = ['{industry} is not null' if options.industry, '{weight} > 0' if options.weight] | select
-        | list %}
+{% macro _valid_regression_rows(exposures, industry, weight) %}
+    {% set conditions = [industry and industry ~ ' is not null', weight and weight ~ ' > 0'] | select | list %}
     {% set masked = {} %}
     {% for name, sql in exposures.items() %}
         {% do conditions.append(sql ~ ' is not null') %}
-        {% do masked.update({name ~ '_given': 'case when {y_given} is not null then ' ~ sql ~ ' end'}) %}
+        {% do masked.update({name ~ '_given': 'case when y_given is not null then ' ~ sql ~ ' end'}) %}
     {% endfor %}
     {{ return({
-        'layers': [{'y_given': 'case when ' ~ conditions | join(' and ') ~ ' then {x} end'}, masked] | select | list
+        'terms': [{'y_given': 'case\n    when ' ~ conditions | join('\n        and ') ~ ' then x\nend'}, masked]
     }) }}
 {% endmacro %}
 
 
-{% macro _within_industry(options, exposures, weight) %}
-    {% set statistics, demeaned = {'members': 'count({y_given}){over}'}, {} %}
-    {% for name in exposures | list + ['y'] %}
-        {% set given = '{' ~ name ~ '_given}' %}
-        {% set weighted = 'sum({weight} * ' ~ given
-            ~ '){over} / sum(case when {y_given} is not null then {weight} end){over}' %}
-        {% do statistics.update({name ~ '_mean': weighted if weight else 'avg(' ~ given ~ '){over}'}) %}
+{% macro _within_industry(names, industry, weight) %}
+    {% set total = 'sum(case when y_given is not null then ' ~ weight ~ ' end)' if weight else 'count(y_given)' %}
+    {% set statistics, means, demeaned = {'members': 'count(y_given)', 'total_weight': total}, {}, {} %}
+    {% for name in names %}
+        {% do statistics.update({name ~ '_total': 'sum(' ~ (weight ~ ' * ' if weight) ~ name ~ '_given)'}) %}
+        {% do means.update({name ~ '_mean': name ~ '_total / total_weight'}) %}
         {% do demeaned.update({
-            name: 'case when {members} = 1 then 0 * abs(' ~ given ~ ') else ' ~ given ~ ' - {' ~ name ~ '_mean} end',
+            name: 'case when members = 1 then 0 * abs({0}_given) else {0}_given - {0}_mean end'.format(name)
         }) %}
     {% endfor %}
-    {{ return({'by': 'industry' if options.industry, 'passes': [{'statistics': statistics}], 'layers': [demeaned]}) }}
+    {{ return({'by': industry, 'statistics': statistics, 'derived': means, 'terms': [demeaned]}) }}
 {% endmacro %}
 
 
 {# An exposure with only rounding left is constant or collinear, and has nothing more to take out. #}
-{% macro _project_out(exposure, targets, weight) %}
-    {% set e = '{' ~ exposure ~ '}' %}
-    {% set is_spent = panelscale._is_rounding(
-        'max(abs(' ~ e ~ ')){over}', 'max(abs({' ~ exposure ~ '_given})){over}'
-    ) %}
-    {% set statistics, residuals = {}, {} %}
+{% macro _project_out(e, targets, weight) %}
+    {% set weighted = (weight ~ ' * ' if weight) ~ e %}
+    {% set statistics = {
+        e ~ '_left': 'max(abs(' ~ e ~ '))',
+        e ~ '_size': 'max(abs(' ~ e ~ '_given))',
+        e ~ '_squares': 'sum(' ~ weighted ~ ' * ' ~ e ~ ')',
+    } %}
+    {% set is_spent = panelscale._is_rounding(e ~ '_left', e ~ '_size') %}
+    {% set slopes, residuals = {}, {} %}
     {% for name in targets %}
-        {% do statistics.update({
-            name ~ '_slope': 'case\n    when ' ~ is_spent ~ ' then 0e0\n    else sum(' ~ weight ~ e ~ ' * {' ~ name
-                ~ '}){over}'
-                ~ ' / sum(' ~ weight ~ e ~ ' * ' ~ e ~ '){over}\nend',
-        }) %}
-        {% do residuals.update({name: '{' ~ name ~ '} - {' ~ name ~ '_slope} * ' ~ e}) %}
+        {% set products, slope = name ~ '_times_' ~ e, name ~ '_on_' ~ e %}
+        {% do statistics.update({products: 'sum(' ~ weighted ~ ' * ' ~ name ~ ')'}) %}
+        {% do slopes.update({slope: 'case when ' ~ is_spent ~ ' then 0e0 else ' ~ products ~ ' / ' ~ e ~ '_squares end'}) %}
+        {% do residuals.update({name: name ~ ' - ' ~ slope ~ ' * ' ~ e}) %}
     {% endfor %}
-    {{ return({'passes': [{'statistics': statistics}], 'layers': [residuals]}) }}
+    {{ return({'statistics': statistics, 'derived': slopes, 'terms': [residuals]}) }}
 {% endmacro %}

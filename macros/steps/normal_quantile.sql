@@ -1,8 +1,7 @@
-{# The standard normal quantile of {p}, by Wichura's algorithm AS 241 (Applied Statistics 37, 1988).
+{# The standard normal quantile of p, by Wichura's algorithm AS 241 (Applied Statistics 37, 1988).
    Its third range starts at p = 1.4e-11, past the rank of any panel, and is left out. #}
 {% macro _normal_quantile() %}
     {% set central = panelscale._ratio_of_polynomials(
-        '{t}',
         [
             2509.0809287301227, 33430.57558358813, 67265.7709270087, 45921.95393154987,
             13731.69376550946, 1971.5909503065513, 133.14166789178438, 3.3871328727963665,
@@ -12,7 +11,6 @@
         ]
     ) %}
     {% set tail = panelscale._ratio_of_polynomials(
-        '{t}',
         [
             0.0007745450142783414, 0.022723844989269184, 0.2417807251774506, 1.2704582524523684,
             3.6478483247632045, 5.769497221460691, 4.630337846156546, 1.4234371107496835,
@@ -21,25 +19,26 @@
             0.6897673349851, 1.6763848301838038, 2.053191626637759, 1.0,
         ]
     ) %}
-    {% set is_central = 'abs({p} - 0.5) <= 0.425' %}
+    {% set is_central = 'abs(p - 0.5) <= 0.425' %}
     {{ return({
         'terms': [{
-            't': 'case when ' ~ is_central
-                ~ ' then 0.180625 - ({p} - 0.5) * ({p} - 0.5) else sqrt(-ln(least({p}, 1 - {p}))) - 1.6 end',
+            't': 'case\n    when ' ~ is_central ~ ' then 0.180625 - (p - 0.5) * (p - 0.5)'
+                ~ '\n    else sqrt(-ln(least(p, 1 - p))) - 1.6\nend',
         }],
-        'formula': 'case\n    when ' ~ is_central ~ '\n        then ({p} - 0.5) * ' ~ central
-            ~ '\n    else sign({p} - 0.5) * ' ~ tail ~ '\nend',
+        'formula': 'case\n    when ' ~ is_central ~ '\n        then (p - 0.5) * ' ~ central
+            ~ '\n    else sign(p - 0.5) * ' ~ tail ~ '\nend',
     }) }}
 {% endmacro %}
 
 
-{# Coefficients run from the highest power down. #}
-{% macro _ratio_of_polynomials(t, numerator, denominator) %}
+{# Polynomials in t. Coefficients run from the highest power down. #}
+{% macro _ratio_of_polynomials(numerator, denominator) %}
     {% set polynomials = [] %}
     {% for coefficients in [numerator, denominator] %}
         {% set horner = namespace(sql=panelscale._double(coefficients[0])) %}
         {% for coefficient in coefficients[1:] %}
-            {% set horner.sql = '(' ~ horner.sql ~ ' * ' ~ t ~ ' + ' ~ panelscale._double(coefficient) ~ ')' %}
+            {% set gap = '\n            ' if loop.index % 3 == 0 else ' ' %}
+            {% set horner.sql = '(' ~ horner.sql ~ gap ~ '* t + ' ~ panelscale._double(coefficient) ~ ')' %}
         {% endfor %}
         {% do polynomials.append(horner.sql) %}
     {% endfor %}

@@ -1,7 +1,12 @@
 {# Steps that bend or flag each value, with few statistics or none. #}
 
-{% macro _step__log(step) %}
-    {{ return({'summary': 'ln x', 'formula': 'case when {x} > 0 then ln({x}) end', 'inverse': 'exp({y})'}) }}
+{% macro _ln(a) %}
+    {{ return('case when ' ~ a ~ ' > 0 then ln(' ~ a ~ ') end') }}
+{% endmacro %}
+
+
+{% macro _step__log(options) %}
+    {{ return({'summary': 'ln x', 'formula': panelscale._ln('x'), 'inverse': 'exp(y)'}) }}
 {% endmacro %}
 
 
@@ -11,60 +16,65 @@
 {% endmacro %}
 
 
-{% macro _step__log1p(step) %}
+{# sign(a) * (exp(|a|) - 1), in a form that keeps the digits of a tiny a. #}
+{% macro _signed_expm1(a) %}
+    {{ return('2 * exp(abs(' ~ a ~ ') / 2) * sinh(' ~ a ~ ' / 2)') }}
+{% endmacro %}
+
+
+{% macro _step__log1p(options) %}
     {{ return({
         'summary': 'sign(x) * ln(1 + |x|)',
-        'formula': 'sign({x}) * ' ~ panelscale._log1p('abs({x})'),
-        'inverse': '2 * exp(abs({y}) / 2) * sinh({y} / 2)',
+        'formula': 'sign(x) * ' ~ panelscale._log1p('abs(x)'),
+        'inverse': panelscale._signed_expm1('y'),
     }) }}
 {% endmacro %}
 
 
-{% macro _step__log_max(step) %}
-    {% set logged = panelscale._step__log(step).formula %}
+{% macro _step__log_max(options) %}
     {{ return({
         'summary': 'ln x / ln max',
-        'statistics': {'log_max': 'max(' ~ logged ~ '){over}'},
-        'spread': '{log_max}',
-        'formula': panelscale._divide_by_spread(logged, '0', '{log_max}'),
-        'inverse': 'exp({y} * {log_max})',
+        'statistics': {'_greatest': 'max(x)'},
+        'derived': {'log_max': panelscale._ln('_greatest')},
+        'spread': 'log_max',
+        'formula': panelscale._divide_by_spread(panelscale._ln('x'), '0', 'log_max'),
+        'inverse': 'exp(y * log_max)',
     }) }}
 {% endmacro %}
 
 
-{% macro _step__arctan(step) %}
-    {{ return({'summary': '2 * arctan(x) / π', 'formula': '2 * atan({x}) / pi()', 'inverse': 'tan({y} * pi() / 2)'}) }}
+{% macro _step__arctan(options) %}
+    {{ return({'summary': '2 * arctan(x) / π', 'formula': '2 * atan(x) / pi()', 'inverse': 'tan(y * pi() / 2)'}) }}
 {% endmacro %}
 
 
-{% macro _step__binarize(step) %}
-    {% set options = panelscale._options(step, {'threshold': {'kind': 'number'}, 'below': {'kind': 'boolean'}}) %}
-    {# The mean of 0.1, 0.2 and 0.3 rounds to just above 0.2. #}
-    {% set reaches = '{x} >= {threshold}' if options.threshold is not none
-        else '{x} >= {mean} or ' ~ panelscale._is_zero('{x} - {mean}', '{mean}') %}
-    {{ return({
-        'summary': '1 where x ' ~ ('<' if options.below else '>=') ~ ' the threshold, else 0',
-        'statistics': {'mean': panelscale._exact_mean()} if options.threshold is none else {},
-        'formula': 'cast(' ~ ('not ' if options.below) ~ '(' ~ reaches ~ ') as double)',
-    }) }}
+{% macro _options__binarize() %}
+    {{ return({'threshold': {'kind': 'number'}, 'below': {'kind': 'boolean'}}) }}
 {% endmacro %}
 
 
-{% macro _step__l2(step) %}
+{% macro _step__binarize(options) %}
+    {% set at_mean = options.threshold is none %}
+    {# The mean of 0.1, 0.2 and 0.3 rounds to just above 0.2, and that of -0.3, 0, 0.1 and 0.2 to just above 0.
+       A fit keeps only the mean, which is then the same for every row. #}
+    {% set size = 'mean' if options.fit else 'greatest(abs(_least), abs(_greatest))' %}
+    {% set reaches = 'x >= mean or ' ~ panelscale._is_zero('x - mean', size) if at_mean
+        else 'x >= ' ~ panelscale._double(options.threshold) %}
+    {{ return(dict(
+        panelscale._exact_mean() if at_mean else {},
+        summary='1 where x ' ~ ('<' if options.below else '>=') ~ ' the threshold, else 0',
+        formula='cast(' ~ ('not ' if options.below) ~ '(' ~ reaches ~ ') as double)'
+    )) }}
+{% endmacro %}
+
+
+{% macro _step__l2(options) %}
     {{ return({
         'summary': "x / the norm of the row's valid features",
-        'across_features': true,
-        'shared_columns': panelscale._row_norm,
-        'formula': panelscale._divide_by_spread('{x}', '0', '{norm}'),
+        'scope': 'features',
+        'scopes': [],
+        'statistics': {'_squares': 'sum(x * x)'},
+        'derived': {'norm': 'sqrt(_squares)'},
+        'formula': panelscale._divide_by_spread('x', '0', 'norm'),
     }) }}
-{% endmacro %}
-
-
-{% macro _row_norm(feature_count) %}
-    {% set squares = [] %}
-    {% for index in range(feature_count) %}
-        {% do squares.append('coalesce({%d} * {%d}, 0)' % (index, index)) %}
-    {% endfor %}
-    {# Summed in brackets of 50, to stay within the engines' limit on the depth of an expression. #}
-    {{ return({'norm': 'sqrt((' ~ squares | batch(50) | map('join', ' + ') | join(') + (') ~ '))'}) }}
 {% endmacro %}

@@ -29,9 +29,11 @@ models:
   - name: forecasts
     description: One row per recipe, forecaster, fit, symbol and out-of-sample date.
     config:
-      materialized: table
+      materialized: package_table
       enabled: >-
-        {{ 'forecast_comparison' in var('panel_reports', '') | string }}
+        {% set reports = var('panel_reports', none) or [] -%}
+        {{ 'forecast_comparison' in (reports.split() if reports is string else reports)
+        and not (reports is mapping and reports.forecast_comparison is false) }}
 
   - name: forecast_comparison
     description: "One row per recipe, forecaster and fit: factor_summary's figures for its out-of-sample forecasts."

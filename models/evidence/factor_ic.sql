@@ -1,3 +1,3 @@
-{{ config(enabled=_has_label(), materialized='table') }}
+{{ config(enabled=_settings().has_label, materialized='table') }}
 
 {{ _daily_ic(ref('labelled_cells')) }}

@@ -1,4 +1,4 @@
-{{ config(enabled=_is_requested('forecast_comparison'), materialized='table') }}
+{{ config(enabled='forecast_comparison' in _settings().reports, materialized='table') }}
 
 with
 

@@ -1,9 +1,7 @@
-{{ config(enabled=_is_requested('forecast_comparison'), materialized='table') }}
+{{ config(enabled='forecast_comparison' in _settings().reports, materialized='table') }}
 
 {%- set panel = _panel() %}
 {%- set cap = _market_cap(panel, 'panel.') %}
-{%- set micro, small = _quantiles([0.2, 0.5]) %}
-{%- set by_date = ' over (partition by panel.' ~ panel.date ~ ')' %}
 
 select
     panel.{{ panel.symbol }} as symbol,
@@ -15,12 +13,12 @@ select
     panel.{{ _quote(column.name) }} as x{{ loop.index }},
     {%- endfor %}
     -- Counted in the symbol's own rows, so a label that spans a suspension is known later.
-    lead(dates.date_number, {{ _label_horizon() or 1 }})
+    lead(dates.date_number, {{ _settings().label_horizon or 1 }})
         over (partition by panel.{{ panel.symbol }} order by dates.date_number)
         as label_known_on,
     case
-        when {{ cap }} <= {{ micro.format(x=cap, over=by_date) }} then 'micro'
-        when {{ cap }} <= {{ small.format(x=cap, over=by_date) }} then 'small'
+        when {{ cap }} <= quantile_cont({{ cap }}, 0.2) over one_date then 'micro'
+        when {{ cap }} <= quantile_cont({{ cap }}, 0.5) over one_date then 'small'
         when {{ cap }} is not null then 'big'
     end as size_group
 from {{ ref('scaled_panel') }} as panel
@@ -28,3 +26,4 @@ inner join {{ ref('panel_dates') }} as dates on panel.{{ panel.date }} = dates.t
 {%- if panel.universe %}
 where panel.{{ panel.universe }}
 {%- endif %}
+window one_date as (partition by panel.{{ panel.date }})

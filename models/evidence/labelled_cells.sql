@@ -1,4 +1,4 @@
-{{ config(enabled=_has_label()) }}
+{{ config(enabled=_settings().has_label) }}
 
 {%- set panel = _panel() %}
 {%- set kept = {

@@ -1,4 +1,4 @@
-{{ config(enabled=_is_on('duckdb'), materialized='table', post_hook="{{ panelscale._store_cli_macros(this) }}") }}
+{{ config(enabled=_settings().is_duckdb, materialized='table', post_hook="{{ panelscale._store_cli_macros(this) }}") }}
 
 {%- set rows = [] %}
 {%- for name, definition in (_cli_definitions() if execute else {}).items() %}

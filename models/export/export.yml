@@ -1,17 +1,17 @@
 version: 2
 
 models:
-  - name: batch_plan
-    description: "One row: what draft_dataset should read, run and write."
+  - name: build_settings
+    description: "One row: the checked settings, resolved to the input's columns, for the Python models to read."
     columns:
-      - {name: instructions, description: JSON.}
+      - {name: settings, description: JSON.}
 
   - name: draft_dataset
     description: >-
-      One row per date and scaled column, profiled while the panel streams through scaled_batch into a draft of the
+      One row per date and scaled column, profiled while the panel streams through the recipes into a draft of the
       output file.
     config:
-      materialized: table
+      materialized: package_table
       enabled: &is_on >-
         {{ target.type == 'duckdb' and (project_name == 'panelscale' or var('panel_path', none) is not none or
         var('panel_relation', none) is not none) }}
@@ -30,6 +30,18 @@ models:
         description: >-
           How far rounding may move a z-score's mean. It is large only where the input's mean dwarfs its spread.
 
+  - name: draft_audit
+    description: >-
+      One row per cell, of a few dates and features, where the draft file differs from scaled_recipes or from one of
+      the three plain models. Nothing is published unless it is empty.
+    columns:
+      - {name: model, description: The model that disagrees with the file.}
+      - {name: symbol, description: The stock's code.}
+      - {name: trade_date, description: The date or bar.}
+      - {name: scaled_feature, description: The scaled column.}
+      - {name: expected_value, description: The model's value.}
+      - {name: written_value, description: The file's value.}
+
   - name: month_plan
     description: >-
       One row per month of the monthly layout: its files, the first date that its values depend on, and whether it
@@ -44,16 +56,11 @@ models:
       - {name: name, description: The macro's name.}
       - {name: definition, description: Its create macro statement.}
 
-  - name: export_plan
-    description: "One row: the small files that published_files should write beside the draft."
-    columns:
-      - {name: instructions, description: JSON.}
-
   - name: published_files
     description: >-
       One row per file that this build moved into place. It runs only after the tests on the draft have passed.
     config:
-      materialized: table
+      materialized: package_table
       enabled: *is_on
     columns:
       - {name: path, description: Where the file is.}

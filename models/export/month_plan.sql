@@ -1,7 +1,6 @@
-{{ config(enabled=_is_monthly(), materialized='table') }}
+{{ config(enabled=_settings().is_monthly, materialized='table') }}
 
--- depends_on: {{ ref('base_panel') }}, {{ _recipe_dependencies(with_em=false) }}
-{%- set panel = _panel() %}
+{%- set panel, rows = _panel(), ref('base_panel') %}
 {%- set reach = _reach(panel) %}
 {%- set folder = panel.output_dir ~ '/ml_dataset_scaled/panel_month=' %}
 
@@ -20,7 +19,7 @@ panel_rows as (
     select
         {{ panel.symbol }} as symbol,
         date_trunc('month', {{ panel.date }}) as month
-    from {{ ref('base_panel') }}
+    from {{ rows }}
 ),
 
 symbol_months as (
@@ -70,8 +69,8 @@ keyed as (
         reach.month,
         min(dates.trade_date) as read_from,
         md5(concat(
-            '{{ _settings_fingerprint() if execute }}',
-            ({{ _training_fingerprint(panel) }}),
+            '{{ _settings_fingerprint(panel, rows) if execute }}',
+            ({{ _training_fingerprint(panel, _parameters()) }}),
             string_agg(concat(dates.trade_date, dates.fingerprint) order by dates.trade_date)
         )) as key
     from reach_{{ reach.depth }} as reach

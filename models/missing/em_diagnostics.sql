@@ -1,11 +1,12 @@
-{{ config(enabled=_has_em()) }}
+{{ config(enabled=_settings().has_em) }}
 
-select distinct
+-- depends_on: {{ ref('draft_dataset') }}
+select
     recipe,
     trade_date,
     iterations,
     last_change,
     ridge,
     converged,
-    nullif(fold, '') as fold
-from {{ ref('em_filled') }}
+    fold
+from {{ _em_runs() }}

@@ -1,4 +1,4 @@
-{{ config(enabled=_is_on()) }}
+{{ config(enabled=_settings().is_on) }}
 
 {%- set panel = _panel() %}
 {%- set keys = {'symbol': panel.symbol, 'trade_date': panel.date} %}

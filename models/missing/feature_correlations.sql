@@ -1,4 +1,4 @@
-{{ config(enabled=_is_on()) }}
+{{ config(enabled=_settings().is_on) }}
 
 with
 

@@ -1,46 +1,48 @@
-{{ config(enabled=_is_requested('imputation_error'), materialized='table') }}
+{{ config(enabled='imputation_error' in _settings().reports, materialized='table') }}
 
--- depends_on: {{ ref('base_panel') }}, {{ _recipe_dependencies() }}
-{%- if execute %}
-{%- set recipes = _trial_recipes() %}
-{%- set hidden = {} %}
-{%- for feature in _panel().features %}
-{%- do hidden.update({feature: _quote('_hidden:' ~ feature)}) %}
-{%- endfor %}
-{%- set applied = _apply_recipes(recipes, _rows_with_hidden_values(), keep=['_cap_decile'] + hidden.values() | list) %}
+{%- set panel = _panel() %}
+{%- set cap = _in_universe(_market_cap(panel), panel.universe) %}
 
-{#- fill_em has the standard deviation of each date's visible values. #}
-{%- set names = applied.plan.last['trial:em'].names %}
-{%- set errors = [] %}
-{%- for recipe in recipes %}
-{%- for feature, truth in hidden.items() %}
-{%- set miss = applied.columns[feature ~ '_' ~ recipe.name] ~ ' - ' ~ truth %}
-{%- do errors.append({
-    'feature': feature, 'recipe': recipe.name.removeprefix('trial:'), 'name': feature,
-    'sql': '(' ~ miss ~ ') / nullif(' ~ names[feature].std ~ ', 0)',
-}) %}
-{%- endfor %}
-{%- endfor %}
-{{ _with(applied.queries + [('errors', _long_format(applied.last, errors, {'cap_decile': '_cap_decile'}))], '') }}
+with
+
+deciles as (
+    select
+        {{ panel.symbol }} as symbol,
+        {{ panel.date }} as trade_date,
+        cast({{ _inline(_parse_step('bucket', 'deciles'), cap, {'section': [panel.date]}) if execute }} as int) as cap_decile
+    from {{ ref('stg_panel') }}
+),
+
+-- Errors are measured in standard deviations of the values that the fills could see.
+spreads as (
+    select
+        cells.feature,
+        cells.trade_date,
+        stddev_pop(cells.value) as std
+    from {{ ref('feature_cells') }} as cells
+    anti join {{ ref('trial_fills') }} using (symbol, trade_date, feature)
+    group by cells.feature, cells.trade_date
+),
+
+errors as (
+    select
+        fills.feature,
+        fills.method,
+        deciles.cap_decile,
+        (fills.filled - fills.hidden) / nullif(spreads.std, 0) as error
+    from {{ ref('trial_fills') }} as fills
+    inner join deciles on fills.symbol = deciles.symbol and fills.trade_date = deciles.trade_date
+    inner join spreads on fills.feature = spreads.feature and fills.trade_date = spreads.trade_date
+)
+
 select
     feature,
-    recipe as method,
+    method,
     cap_decile,
     count(*) as hidden_count,
-    sqrt(avg(value * value)) as rmse
+    sqrt(avg(error * error)) as rmse
 from errors
-where cap_decile is not null
-group by feature, recipe, cap_decile
-
-union all
-
-select
-    feature,
-    recipe as method,
-    null as cap_decile,
-    count(*) as hidden_count,
-    sqrt(avg(value * value)) as rmse
-from errors
-group by feature, recipe
+where error is not null
+group by grouping sets ((feature, method, cap_decile), (feature, method))
+having cap_decile is not null or grouping(cap_decile) = 1
 order by feature asc, cap_decile asc nulls first, rmse asc
-{%- endif %}

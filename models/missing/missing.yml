@@ -44,17 +44,14 @@ models:
       - {name: correlation, description: "The mean over dates of their Pearson correlation, on rows that have both."}
       - {name: date_count, description: Dates in that mean.}
 
-  - name: em_input
-    description: One row per recipe that ends in fill_em, fold, symbol and date, with the z-scores to fill as a list.
-
-  - name: em_filled
-    description: One row per row of em_input, with no z-score missing.
+  - name: trial_fills
+    description: One row per hidden value and fill method, with what the method put in its place.
     config:
-      materialized: table
+      materialized: package_table
       enabled: >-
-        {{ (project_name == 'panelscale' or var('panel_path', none) is not none or var('panel_relation', none) is
-        not none) and ("'fill_em'" in var('panel_recipes', '') | string or 'imputation_error' in
-        var('panel_reports', '') | string) }}
+        {% set reports = var('panel_reports', none) or [] -%}
+        {{ 'imputation_error' in (reports.split() if reports is string else reports)
+        and not (reports is mapping and reports.imputation_error is false) }}
 
   - name: em_diagnostics
     description: >-

@@ -1,4 +1,4 @@
-{{ config(enabled=_is_requested('plots'), materialized='table') }}
+{{ config(enabled='plots' in _settings().reports, materialized='table') }}
 
 with
 
@@ -35,7 +35,7 @@ points as (
         trade_date,
         1 - share_missing as y
     from {{ ref('missingness_report') }}
-    {%- if _has_training() %}
+    {%- if _settings().has_training %}
 
     union all by name
 
@@ -47,7 +47,7 @@ points as (
         y
     from (unpivot {{ ref('scaling_drift') }} on mean_shift, psi into name series value y)
     {%- endif %}
-    {%- if _has_label() %}
+    {%- if _settings().has_label %}
 
     union all by name
 

@@ -7,6 +7,8 @@ models:
   - name: plots
     description: One row per picture written to the plots folder.
     config:
-      materialized: table
+      materialized: package_table
       enabled: >-
-        {{ 'plots' in var('panel_reports', '') | string }}
+        {% set reports = var('panel_reports', none) or [] -%}
+        {{ 'plots' in (reports.split() if reports is string else reports)
+        and not (reports is mapping and reports.plots is false) }}

@@ -1,6 +1,6 @@
-{{ config(enabled=_is_on()) }}
+{{ config(enabled=_settings().is_on) }}
 
-{%- set q1, median, q3 = _quantiles([0.25, 0.5, 0.75]) %}
+{%- set quartiles = _dialect().quantiles.format('cells.value', '0.25, 0.5, 0.75') %}
 
 with
 
@@ -25,9 +25,9 @@ select
     centred.mean,
     centred.std,
     min(cells.value) as min,
-    {{ q1.format(x='cells.value', over='') }} as q1,
-    {{ median.format(x='cells.value', over='') }} as median,
-    {{ q3.format(x='cells.value', over='') }} as q3,
+    {%- for name in ['q1', 'median', 'q3'] %}
+    {{ quartiles }}[{{ loop.index0 + _dialect().first_index }}] as {{ name }},
+    {%- endfor %}
     max(cells.value) as max,
     avg(pow((cells.value - centred.mean) / nullif(centred.std, 0), 3)) as skewness,
     avg(pow((cells.value - centred.mean) / nullif(centred.std, 0), 4)) - 3 as kurtosis

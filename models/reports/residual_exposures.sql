@@ -1,10 +1,10 @@
-{{ config(enabled=_is_on()) }}
+{{ config(enabled=_settings().is_on) }}
 
 {%- set panel = _panel() %}
 {%- set kept = {
     'trade_date': panel.date,
     'industry': _quote(panel.industry) if panel.industry else _text(none),
-    'log_cap': _step__log({}).formula.format(x=_market_cap(panel)),
+    'log_cap': _ln(_market_cap(panel)),
 } %}
 
 with

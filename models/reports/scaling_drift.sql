@@ -1,4 +1,4 @@
-{{ config(enabled=_has_training(), materialized='table') }}
+{{ config(enabled=_settings().has_training, materialized='table') }}
 
 {%- set panel = _panel() %}
 {%- set deciles = range(1, 10) %}
@@ -23,9 +23,7 @@ cells as (
 training as (
     select
         coalesce(fold, '') as fold,
-        {%- for name in _drift_reference().statistics %}
-        max(case when statistic = '{{ name }}' then value end) as {{ name }},
-        {%- endfor %}
+        {{ _saved_statistics(_drift_statistics()) | join(',\n        ') }},
         feature
     from {{ ref('scaler_parameters') }}
     where step = 'drift'

@@ -1,4 +1,4 @@
-{{ config(enabled=_is_on(), materialized='table') }}
+{{ config(enabled=_settings().is_on, materialized='table') }}
 
 -- depends_on: {{ ref('panel_dates') }}
 {%- set rows = [] %}

@@ -1,15 +1,11 @@
-{{ config(
-    enabled=_has_training(),
-    materialized='table',
-    post_hook="{{ panelscale._fit_parameters(this, ref('base_panel')) }}"
-) }}
+{{ config(enabled=_settings().has_training, materialized='table') }}
 
--- depends_on: {{ ref('panel_dates') }}
-{%- set is_saved = execute and _is_set('panel_parameters') %}
-{%- set columns = [] %}
-{%- for name, type in _parameters_format().columns.items() %}
-{%- do columns.append('cast(' ~ (name if is_saved else 'null') ~ ' as ' ~ type ~ ') as ' ~ name) %}
-{%- endfor %}
+{%- set panel, rows, dates = _panel(), ref('stg_panel'), ref('panel_dates') %}
 
-{#- Without a file the table starts empty, and the hook fills it. #}
-{{ _select(columns, _saved_parameters().relation if is_saved else ref('panel_dates') ~ '\nwhere false') }}
+{% if execute and _settings().parameters is not none -%}
+{{ _in_stored_format(_saved_parameters().relation) }}
+{%- elif execute -%}
+{%- set width = _features_per_fit(panel, dates) %}
+{%- set fits = _fit_queries(panel, rows, panel.windows, width) + _drift_queries(panel, rows, width) -%}
+{{ _with(fits, _all_rows_of(fits)) }}
+{%- endif %}

@@ -112,10 +112,16 @@ models:
       reports read this.
     columns: *output
 
-  - name: scaled_batch
+  - name: scaled_recipes
     description: >-
-      One row per row of a batch of whole dates: all the recipes as one query, stored as a table macro. It takes the
-      statistics by grouping, which is faster than window functions.
+      One row per symbol, date, feature and recipe: the definition of this build's recipes, in window functions.
+      draft_audit holds the output file to it. Gaps that fill_em fills are NULL here, as EM runs in Python.
+    columns:
+      - *symbol
+      - *trade_date
+      - {name: feature, description: The input column.}
+      - {name: recipe, description: The recipe's name.}
+      - {name: value, description: The value of the output column feature_recipe.}
 
   - name: data_dictionary
     description: "One row per scaled column of this build's recipes."
@@ -136,9 +142,6 @@ models:
     description: >-
       One row per fold, fitted step, feature, group and statistic, and one per knot of a fitted rank. Rows of the
       step drift describe the training distribution.
-
-  - name: fold_rows
-    description: "One row per fold and row of its training or test window, scaled by that fold's parameters."
 
   - name: ml_dataset_folds
     description: >-

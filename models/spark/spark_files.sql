@@ -1,10 +1,10 @@
 {{ config(
-    enabled=_is_on('spark'),
+    enabled=_settings().is_spark,
     post_hook="{{ panelscale._spark_write(
         ref('spark_rows'),
         ref('scaling_report'),
-        panelscale._has_training() and ref('scaler_parameters'),
-        panelscale._is_set('panel_folds') and ref('fold_rows')
+        panelscale._parameters(),
+        panelscale._settings().folds and ref('spark_folds')
     ) }}"
 ) }}
 

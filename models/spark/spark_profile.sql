@@ -1,3 +1,3 @@
-{{ config(enabled=_is_on('spark'), materialized='table') }}
+{{ config(enabled=_settings().is_spark, materialized='table') }}
 
-{{ _panel_profile(ref('spark_rows')) }}
+{{ _spark_profile(_panel(), ref('spark_rows')) }}

@@ -1,4 +1,4 @@
-{{ config(enabled=_is_on()) }}
+{{ config(enabled=_settings().is_on) }}
 
 -- depends_on: {{ source('panelscale', 'panel') }}
 {%- set panel = _panel() %}

@@ -1,5 +1,5 @@
 {{ config(
-    enabled=_is_on(),
+    enabled=_settings().is_on,
     materialized='table',
     post_hook="{{ panelscale._refuse_bad_input(this, ref('base_panel')) }}"
 ) }}
@@ -34,7 +34,7 @@ dates as (
         count_if(
             {{ checks | map(attribute='found') | join('\n            or ') }}
         ) as unreadable_count,
-        {%- if _is_monthly() and execute %}
+        {%- if _settings().is_monthly and execute %}
         sum({{ _row_fingerprint(panel) }}) as fingerprint,
         {%- endif %}
         min(panel._row) as first_row,

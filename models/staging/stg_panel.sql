@@ -1,4 +1,4 @@
-{{ config(enabled=_is_on()) }}
+{{ config(enabled=_settings().is_on) }}
 
 -- depends_on: {{ ref('panel_dates') }}
 select

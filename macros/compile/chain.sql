@@ -1,0 +1,50 @@
+{# One pass over `rows`, whose x is its input: {queries, last, columns}.
+   `columns` maps each output to SQL over the query `last`. `keep` is as for _chain. #}
+{% macro _pass_queries(pass, rows, context, keep=none) %}
+    {% set step = pass.step %}
+    {% set queries = panelscale._fitted_queries(pass.nodes[0], pass.name, rows, context) if step.scope == 'fit'
+        else panelscale._stage_queries(step.stages + [step], step, pass.name, rows, context) %}
+    {% set columns = {} %}
+    {% for node in pass.nodes %}
+        {% do columns.update({node.output: panelscale._where_scoped(
+            node.step, node.step.formula, panelscale._group_of(node.step), context.has_universe
+        )}) %}
+        {% for name, sql in (keep(node.step) if keep else {}).items() %}
+            {% do columns.update({node.output ~ '_' ~ name: sql}) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return({'queries': queries, 'last': queries[-1][0] if queries else rows, 'columns': columns}) }}
+{% endmacro %}
+
+
+{# Recipes with the same features as one chain of queries over the query `cells`: {queries, last, results}.
+
+   The query `last` has the columns `keys`, and for each recipe the column results[name].output.
+   `keep` is a macro that gives, for a step, further name -> SQL to keep as <output>_<name>. #}
+{% macro _chain(recipes, keys, context, keep=none) %}
+    {% set plan = panelscale._passes(recipes) %}
+    {% set queries, live = [], {'x_given': 'x'} %}
+    {% set outputs = plan.passes | sum(attribute='nodes', start=[]) | map(attribute='output') | list + ['x_given'] %}
+    {% set results = plan.results.values() | map(attribute='output') | list %}
+    {% for pass in plan.passes %}
+        {% set step = panelscale._pass_queries(pass, queries[-1][0] if queries else 'cells', context, keep) %}
+        {% set later = plan.passes[loop.index:] | map(attribute='input') | list %}
+        {% set available, selected = dict(live, **step.columns), {} %}
+        {% do live.clear() %}
+        {% for name, sql in available.items() if name in results + later[1:] or name not in outputs %}
+            {% do selected.update({name: sql}) %}
+            {% do live.update({name: name}) %}
+        {% endfor %}
+        {% do selected.update(x=available[later[0]]) if later %}
+        {% do queries.extend(step.queries + [
+            ('after_' ~ pass.name, panelscale._select(keys + panelscale._aliased(selected), step.last))
+        ]) %}
+    {% endfor %}
+    {{ return({'queries': queries, 'last': queries[-1][0] if queries else 'cells', 'results': plan.results}) }}
+{% endmacro %}
+
+
+{# For `keep`: how far rounding may move a z-score's mean. #}
+{% macro _rounding(step) %}
+    {{ return({'rounding': step.rounding} if step.rounding and step.scope == 'date' else {}) }}
+{% endmacro %}

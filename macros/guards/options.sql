@@ -1,0 +1,50 @@
+{# The value of each option that `rules` declares. A rule is {kind, default, between, one_of}.
+   Without `columns`, the names of columns are taken on trust. #}
+{% macro _options(given, rules, where, columns=none) %}
+    {% set options = {} %}
+    {% for name, rule in rules.items() %}
+        {% set value = rule.get('default') if given.get(name) is none else given[name] %}
+        {% do options.update({
+            name: none if value is none else panelscale._option_value(value, rule, where ~ ': ' ~ name, columns)
+        }) %}
+    {% endfor %}
+    {{ return(options) }}
+{% endmacro %}
+
+
+{% macro _option_value(given, rule, where, columns=none) %}
+    {% set problem = where ~ ' is ' ~ given ~ ', but must be ' %}
+    {% if rule.one_of %}
+        {% if given not in rule.one_of %}
+            {% do panelscale._refuse(problem ~ rule.one_of | join(' or ') ~ '.') %}
+        {% endif %}
+        {{ return(rule.one_of[rule.one_of.index(given)]) }}
+    {% elif rule.kind == 'boolean' %}
+        {% if given is not boolean %}
+            {% do panelscale._refuse(problem ~ 'true or false.') %}
+        {% endif %}
+        {{ return(given) }}
+    {% elif rule.kind in ['number', 'integer'] %}
+        {# YAML reads 1e-4 as text. #}
+        {% set number = given | float(none) %}
+        {% set low, high = rule.between or [-1e150, 1e150] %}
+        {% if number is none or given is boolean or not low <= number <= high or rule.kind == 'integer'
+            and number % 1 %}
+            {% do panelscale._refuse(
+                problem ~ ('a whole number' if rule.kind == 'integer' else 'a number')
+                ~ (' from ' ~ low ~ ' to ' ~ high if rule.between else '') ~ '.'
+            ) %}
+        {% endif %}
+        {{ return(number | int if rule.kind == 'integer' else number) }}
+    {% endif %}
+
+    {% set is_list = given is sequence and given is not string %}
+    {% if given is mapping or is_list and rule.kind != 'columns' %}
+        {% do panelscale._refuse(problem ~ ('a list of columns.' if rule.kind == 'columns' else 'one column.')) %}
+    {% endif %}
+    {% set found = [] %}
+    {% for column in (given if is_list else [given]) | map('string') %}
+        {% do found.append(panelscale._find_column(column, columns, where) if columns else column) %}
+    {% endfor %}
+    {{ return(found if rule.kind == 'columns' else found[0]) }}
+{% endmacro %}

@@ -1,0 +1,42 @@
+{# Opening files takes queries, and each engine has its own: see duckdb_files.sql and spark_files.sql. #}
+
+{# {relation, columns: name -> kind, pattern, files, zone, ...} for the file(s) at a path. #}
+{% macro _open_files(path, setting, symbol=none) %}
+    {{ return(adapter.dispatch('_open_files', 'panelscale')(path, setting, symbol)) }}
+{% endmacro %}
+
+
+{% macro _csv_ending() %}
+    {{ return('(?i)\\.(csv|tsv|txt)(\\.gz|\\.zst)?$') }}
+{% endmacro %}
+
+
+{% macro _parquet(path) %}
+    {{ return(adapter.dispatch('_parquet', 'panelscale')(path)) }}
+{% endmacro %}
+
+
+{% macro _absolute(path) %}
+    {% set home = env_var('HOME', env_var('USERPROFILE', '~')) if (path | string).startswith('~/') %}
+    {{ return(adapter.dispatch('_absolute', 'panelscale')(home ~ path[1:] if home else path | string)) }}
+{% endmacro %}
+
+
+{# The folder of this project, wherever it was installed. #}
+{% macro _project_folder() %}
+    {{ return(adapter.config.load_dependencies()['panelscale'].project_root) }}
+{% endmacro %}
+
+
+{# Column name -> one of text, float, integer, boolean, date, timestamp, zoned, empty, other. #}
+{% macro _column_kinds(relation) %}
+    {% set kinds = {} %}
+    {% set patterns = panelscale._dialect().kinds %}
+    {% for row in run_query('describe select * from ' ~ relation) %}
+        {% for kind, pattern in patterns.items() if modules.re.fullmatch(pattern, row[1] | lower) %}
+            {% do kinds.setdefault(row[0], kind) %}
+        {% endfor %}
+        {% do kinds.setdefault(row[0], 'other') %}
+    {% endfor %}
+    {{ return(kinds) }}
+{% endmacro %}

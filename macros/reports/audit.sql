@@ -1,0 +1,132 @@
+{# What draft_audit compares: {dates, features, history_until}, or no dates if nothing was drafted.
+
+   The dates are an early one, the middle one and the last. A step that looks back needs every earlier row, so it is
+   compared only up to the early one, `history_until`, which is the first that can have a full window. #}
+{% macro _audit_sample(panel, dates, months) %}
+    {% if not panelscale._is_built(dates) or months and not panelscale._is_built(months) %}
+        {{ return({'dates': []}) }}
+    {% endif %}
+    {% set reaches = [] %}
+    {% for recipe in panel.recipes %}
+        {% do reaches.append(recipe.steps | map(attribute='reach') | select | sum) %}
+    {% endfor %}
+    {% set query %}
+        with counted as (
+            select
+                *,
+                date_number = least({{ reaches | max + 1 }}, count(*) over ()) as is_early,
+                case when is_early then sum(row_count) over (order by date_number) else row_count end as rows_read,
+                sum(row_count) over () as all_rows
+            from {{ dates }}
+        )
+
+        select cast(trade_date as string), is_early, rows_read, all_rows
+        from counted
+        {% if months %}where date_trunc('month', trade_date) in (select month from {{ months }} where is_stale){% endif %}
+        qualify is_early or row_number() over (order by date_number) in (count(*) over () // 2, count(*) over ())
+    {% endset %}
+    {% set chosen = run_query(query).rows %}
+    {% if not chosen %}
+        {{ return({'dates': []}) }}
+    {% endif %}
+
+    {# Up to eight features of each list, evenly spread, within a hundredth of a large panel's values. #}
+    {% set budget = [chosen[0][3] * panel.features | length // 100, 200000] | max %}
+    {% set most = ([1, budget // chosen | sum(attribute=2), 8] | sort)[1] | int %}
+    {% set features = [] %}
+    {% for recipes in panelscale._by_features(panel.recipes) %}
+        {% set listed = recipes[0].features %}
+        {% for k in range(most) %}
+            {% do features.append(listed[-1 - k * (listed | length - 1) // ([most - 1, 1] | max)]) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return({
+        'dates': chosen | map('first') | list,
+        'history_until': chosen | selectattr(1) | map('first') | first,
+        'features': features | unique(case_sensitive=true) | list,
+    }) }}
+{% endmacro %}
+
+
+{# One row per model and scaled column to compare, and how closely.
+
+   The draft and the models add in different orders. One step over a whole date must agree in every cell. A later step,
+   a small group or a search can magnify a last digit, as a rank does with a near tie, so there most cells must. #}
+{% macro _audit_checks(panel, sample) %}
+    {% set checks = [] %}
+    {% for recipe in panel.recipes %}
+        {% set first = recipe.steps[0] %}
+        {% set is_searched = recipe.steps | selectattr('statistics.lambda_') | list != [] %}
+        {% set looks_back = 'window' in recipe.steps | map(attribute='scope') %}
+        {% set plain = 'scaled_' ~ first.name if recipe.text in ['zscore(ddof=0)', 'robust', 'minmax'] %}
+        {% for feature in recipe.features if feature in sample.features and (sample.history_until or not looks_back) %}
+            {% for model in ['scaled_recipes', plain] | select %}
+                {% do checks.append({
+                    'model': model, 'feature': feature, 'column': feature ~ '_' ~ recipe.name,
+                    'plain_column': feature ~ '_' ~ first.name,
+                    'until': sample.history_until if looks_back else sample.dates | max,
+                    'tolerance': '1e-4' if is_searched else '1e-9',
+                    'is_strict': recipe.steps | length == 1 and not (first.groups or first.stages or looks_back),
+                    'is_estimated': recipe.steps[-1].estimates is true,
+                }) %}
+            {% endfor %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(checks) }}
+{% endmacro %}
+
+
+{# Queries for draft_audit: `sample`, `checks`, and the cells that are `given`, `expected` and `written`. #}
+{% macro _audit_queries(panel, sample, checks, models) %}
+    {% set on_dates = " in ('" ~ sample.dates | join("', '") ~ "')" %}
+    {% set keys = [panel.symbol ~ ' as symbol', panel.date ~ ' as trade_date'] %}
+    {% set listed, given, written, plain = [], {}, {}, {} %}
+    {% for check in checks %}
+        {% set name, feature = panelscale._text(check.column), panelscale._text(check.feature) %}
+        {% do listed.append({
+            'model': panelscale._text(check.model), 'feature': feature, 'scaled_feature': name,
+            'last_date': "timestamp '" ~ check.until ~ "'", 'tolerance': check.tolerance,
+            'is_strict': check.is_strict, 'is_estimated': check.is_estimated,
+        }) %}
+        {% do given.update({feature: {
+            'feature': feature, 'x': panelscale._in_universe(panelscale._quote(check.feature), panel.universe)
+        }}) %}
+        {% do written.update({name: {'scaled_feature': name, 'value': panelscale._quote(check.column)}}) %}
+        {% do plain.setdefault(check.model, []).append(
+            {'scaled_feature': name, 'value': panelscale._quote(check.plain_column)}
+        ) if check.model != 'scaled_recipes' %}
+    {% endfor %}
+
+    {% set expected = [panelscale._select(
+        ["'scaled_recipes' as model", 'symbol', 'trade_date', "concat(feature, '_', recipe) as scaled_feature", 'value'],
+        models.scaled_recipes.render() ~ "('sample')\nwhere feature in (" ~ given | join(', ') ~ ')'
+    )] %}
+    {% for model, cells in plain.items() %}
+        {% do expected.append(panelscale._select(
+            [panelscale._text(model)] + keys + panelscale._unpivot(cells),
+            models[model].render() ~ "('sample')\nwhere " ~ panel.date ~ on_dates
+        )) %}
+    {% endfor %}
+
+    {% set typed = [] %}
+    {% for name in [panel.source.symbol, panel.source.date] %}
+        {% do typed.append(
+            panelscale._typed(panelscale._quote(name), panel.columns[name], panel.roles[name], panel.source)
+        ) %}
+    {% endfor %}
+    {{ return([
+        ('sample', 'select * from ' ~ models.stg_panel ~ '\nwhere ' ~ panel.date ~ on_dates
+            ~ (' or ' ~ panel.date ~ " <= '" ~ sample.history_until ~ "'" if panelscale._reach(panel).rows
+                and sample.history_until)),
+        ('checks', panelscale._values(listed)),
+        ('given', panelscale._select(
+            keys + panelscale._unpivot(given.values() | list), 'sample\nwhere ' ~ panel.date ~ on_dates
+        )),
+        ('expected', panelscale._union(expected)),
+        ('written', panelscale._select(
+            [typed[0] ~ ' as symbol', typed[1] ~ ' as trade_date'] + panelscale._unpivot(written.values() | list),
+            panelscale._dataset_files(panelscale._draft_dir(), panelscale._dataset_name())
+                ~ '\nwhere ' ~ typed[1] ~ on_dates
+        )),
+    ]) }}
+{% endmacro %}

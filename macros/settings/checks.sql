@@ -1,0 +1,107 @@
+{# All that can be checked without the input. Names of columns, and so recipes, wait for _describe_panel. #}
+{% macro _checked_settings(given) %}
+    {% do panelscale._refuse_wrong_forms(given) %}
+    {% set settings = dict(panelscale._defaults(), **given) %}
+    {% for name, rule in {
+        'label_horizon': {'kind': 'integer', 'between': [1, 100000]},
+        'top_n': {'kind': 'integer', 'between': [1, 100000]},
+        'drift_threshold': {'kind': 'number', 'between': [0, 100]},
+    }.items() if name in given %}
+        {% do settings.update({name: panelscale._option_value(given[name], rule, 'panel_' ~ name)}) %}
+    {% endfor %}
+    {% do settings.update(
+        given=given | list,
+        is_on=true,
+        is_duckdb=target.type == 'duckdb',
+        is_spark=target.type == 'spark',
+        is_monthly=settings.layout == 'monthly',
+        has_label='label' in given,
+        has_training='train' in given or 'folds' in given or 'parameters' in given,
+        has_em='fill_em' in panelscale._step_names(settings.recipes),
+        label_horizon=settings.label_horizon or panelscale._horizon_in_name(settings.label),
+        reports=panelscale._requested_reports(settings.reports),
+        train=panelscale._parse_train(settings.train),
+        folds=panelscale._parse_folds(settings.folds)
+    ) %}
+    {% do panelscale._refuse_conflicts(settings) %}
+    {{ return(settings) }}
+{% endmacro %}
+
+
+{% macro _refuse_wrong_forms(given) %}
+    {% for name, value in given.items() %}
+        {% if name in ['csv_options', 'recipes', 'attributes', 'train'] and value is not mapping %}
+            {% do panelscale._refuse('panel_' ~ name ~ ' must be a mapping such as {name: value}, not ' ~ value ~ '.') %}
+        {% elif name in ['path', 'output_dir', 'parameters']
+            and (value is not string and value is not number or value == '') %}
+            {% do panelscale._refuse('panel_' ~ name ~ ' must be one path, not "' ~ value ~ '".') %}
+        {% elif name == 'layout' %}
+            {% do panelscale._refuse_unknown([value], ['file', 'monthly'], 'Unknown panel_layout') %}
+        {% elif name == 'timezone' and value not in modules.pytz.all_timezones_set %}
+            {% do panelscale._refuse(
+                'Unknown panel_timezone "' ~ value ~ '".' ~ panelscale._did_you_mean(value, modules.pytz.common_timezones)
+            ) %}
+        {% elif name == 'attributes' %}
+            {% do panelscale._refuse_unknown(value, ['path', 'date', 'static'], 'panel_attributes has the unknown key') %}
+            {% do panelscale._refuse(
+                'panel_attributes needs a path: {path: industries.parquet, date: effective_date}.'
+            ) if not value.path %}
+        {% endif %}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro _refuse_conflicts(settings) %}
+    {% for feature, is_used in {
+        'The step fill_em': settings.has_em,
+        'panel_layout: monthly': settings.is_monthly,
+        'panel_label': settings.has_label,
+        'panel_reports': settings.reports,
+    }.items() if is_used %}
+        {% do panelscale._needs_duckdb(feature) %}
+    {% endfor %}
+    {% if 'path' in settings.given and 'relation' in settings.given %}
+        {% do panelscale._refuse('panel_path and panel_relation are both set. Keep one.') %}
+    {% elif 'forecast_comparison' in settings.reports and not (settings.has_label and settings.label_horizon) %}
+        {% do panelscale._refuse(
+            'forecast_comparison needs panel_label, and panel_label_horizon to know when a label is complete.'
+        ) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro _needs_duckdb(feature) %}
+    {% if target.type != 'duckdb' %}
+        {% do panelscale._refuse(
+            feature ~ ' works on DuckDB only. Leave it out, or run without --target ' ~ target.name ~ '.'
+        ) %}
+    {% endif %}
+{% endmacro %}
+
+
+{# Report -> its options, for those that are on. A name, a list and a mapping are all taken. #}
+{% macro _requested_reports(given) %}
+    {% set named = given if given is mapping else {}.fromkeys(
+        (given if given is sequence and given is not string else [given] if given else []) | map('string')
+    ) %}
+    {% do panelscale._refuse_unknown(
+        named, ['imputation_error', 'forecast_comparison', 'plots'], 'panel_reports has no report'
+    ) %}
+    {% set reports = {} %}
+    {% for name, options in named.items() if options is not false %}
+        {% if options is not mapping and options is not none and options is not true %}
+            {% do panelscale._refuse(
+                'panel_reports: ' ~ name ~ ' is ' ~ options ~ ', but must be true, false or a mapping of options.'
+            ) %}
+        {% endif %}
+        {% do reports.update({name: options if options is mapping else {}}) %}
+    {% endfor %}
+    {{ return(reports) }}
+{% endmacro %}
+
+
+{# The 20 of label_return_20d, or none. #}
+{% macro _horizon_in_name(label) %}
+    {% set named = label and modules.re.search('(?i)(?<![a-z0-9])([1-9][0-9]*)d$', label | string) %}
+    {{ return(named[1] | int if named else none) }}
+{% endmacro %}

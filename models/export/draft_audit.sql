@@ -1,0 +1,90 @@
+{{ config(enabled=_settings().is_duckdb, materialized='table') }}
+
+-- depends_on: {{ ref('draft_dataset') }}
+{#- The draft and the models share their formulas, so those must first have passed on the worked examples. #}
+-- {{ ref('worked_examples') if project_name == 'panelscale' }}
+{%- set panel, models = _panel(), {} %}
+{%- for name in ['stg_panel', 'scaled_recipes', 'scaled_zscore', 'scaled_robust', 'scaled_minmax'] %}
+{%- do models.update({name: ref(name)}) %}
+{%- endfor %}
+{%- set sample = _audit_sample(panel, ref('panel_dates'), ref('month_plan') if _settings().is_monthly else none) %}
+{%- set checks = _audit_checks(panel, sample) if sample.dates else [] %}
+
+{% if checks -%}
+with
+{% for name, query in _audit_queries(panel, sample, checks, models) %}
+{{ name }} as {{ _bracketed(query) }},
+{% endfor %}
+-- Values such as 1e9 ± 1e-3 have few digits left once they are centred.
+conditioning as (
+    select
+        trade_date,
+        feature,
+        coalesce(1e-13 * max(abs(x)) / nullif(stddev_pop(x), 0), 0) as lost
+    from given
+    group by trade_date, feature
+),
+
+written_by_model as (
+    select
+        written.*,
+        checks.model
+    from written
+    inner join checks using (scaled_feature)
+),
+
+paired as (
+    select
+        model,
+        symbol,
+        trade_date,
+        scaled_feature,
+        expected.value as expected_value,
+        written_by_model.value as written_value,
+        expected.symbol is null or written_by_model.symbol is null as is_unmatched
+    from expected
+    full outer join written_by_model using (model, symbol, trade_date, scaled_feature)
+),
+
+compared as (
+    select
+        paired.*,
+        checks.is_strict,
+        coalesce(
+            abs(paired.written_value - paired.expected_value)
+            > (checks.tolerance + conditioning.lost) * max(abs(paired.expected_value)) over one_date,
+            (paired.expected_value is null) <> (paired.written_value is null)
+        ) as differs
+    from paired
+    inner join checks using (model, scaled_feature)
+    inner join conditioning using (trade_date, feature)
+    where
+        paired.trade_date <= checks.last_date
+        -- No view can run EM, so the gaps that it filled are not compared.
+        and (paired.expected_value is not null or paired.is_unmatched or not checks.is_estimated)
+    window one_date as (partition by paired.model, paired.scaled_feature, paired.trade_date)
+)
+
+select
+    model,
+    cast(symbol as string) as symbol,
+    cast(trade_date as timestamp) as trade_date,
+    scaled_feature,
+    expected_value,
+    written_value
+from compared
+window one_column as (partition by model, scaled_feature)
+qualify
+    is_unmatched
+    or (differs and is_strict)
+    or (differs and 2 * count_if(differs) over one_column > count(coalesce(expected_value, written_value)) over one_column)
+{%- else -%}
+select
+    '' as model,
+    '' as symbol,
+    cast(null as timestamp) as trade_date,
+    '' as scaled_feature,
+    0e0 as expected_value,
+    0e0 as written_value
+where false
+{%- endif %}

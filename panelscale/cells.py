@@ -1,0 +1,86 @@
+"""Lays a few features' columns end to end, as the cells that the SQL of a pass reads."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+Column = pa.Array | pa.ChunkedArray
+
+
+class Rows:
+    """The keys of some rows, in date order. Small integers stand for them, as those partition fastest."""
+
+    def __init__(self, keys: pa.Table) -> None:
+        self.keys, self.count = keys, keys.num_rows
+        numbers = keys["date_number"].to_numpy()
+        self.dates = (numbers - numbers[:1].sum()).astype(np.int32)
+        self.date_count = int(self.dates[-1:].sum()) + 1
+
+    @cached_property
+    def date_bounds(self) -> np.ndarray:
+        """Where each date starts, and where the last ends."""
+        return np.searchsorted(self.dates, np.arange(self.date_count + 1))
+
+    @cached_property
+    def symbols(self) -> np.ndarray:
+        return numbered(self.keys["symbol"]).to_numpy()
+
+    @cached_property
+    def with_numbered_groups(self) -> dict[str, Column]:
+        return {
+            name: numbered(self.keys[name]) if name.startswith("group:") else self.keys[name]
+            for name in self.keys.column_names
+        }
+
+    def sections(self, width: int) -> np.ndarray:
+        return apart_by_feature(self.dates, self.date_count, width)
+
+    def cells(self, features: Sequence[str], scope: str, columns: Mapping[str, Sequence[Column]]) -> pa.Table:
+        """`columns` has, for x and whatever else differs by feature, one column a feature."""
+        width = len(features)
+        # A fit finds its parameters by the group's name.
+        shared = {name: self.keys[name] for name in self.keys.column_names} if scope == "fit" else None
+        cells = {name: end_to_end([column] * width) for name, column in (shared or self.with_numbered_groups).items()}
+        cells |= {name: end_to_end(parts) for name, parts in columns.items()}
+        cells["cell"] = np.arange(width * self.count, dtype=np.int32)
+        positions = np.repeat(np.arange(width, dtype=np.int16), self.count)
+        cells["feature"] = pa.DictionaryArray.from_arrays(positions, pa.array(features), safe=False)
+        if scope == "window":
+            cells["series"] = apart_by_feature(self.symbols, self.count, width)
+        elif scope == "features":
+            cells["row_id"] = np.tile(np.arange(self.count, dtype=np.int32), width)
+        elif scope == "date":
+            cells["section"] = self.sections(width)
+        return pa.table(cells)
+
+    def latest(self, reach: int) -> np.ndarray:
+        """Which rows are among their symbol's last `reach`."""
+        order = self.symbols.argsort(kind="stable")
+        ends = np.cumsum(np.bincount(self.symbols))[self.symbols[order]]
+        return np.sort(order[ends - np.arange(self.count) <= reach])
+
+
+def numbered(column: pa.ChunkedArray) -> pa.Array:
+    return pc.dictionary_encode(column.combine_chunks()).indices
+
+
+def apart_by_feature(numbers: np.ndarray, count: int, width: int) -> np.ndarray:
+    return (numbers + count * np.arange(width, dtype=np.int32)[:, None]).ravel()
+
+
+def end_to_end(columns: Sequence[Column]) -> pa.ChunkedArray:
+    return pa.chunked_array([chunk for column in columns for chunk in pa.chunked_array([column]).chunks], columns[0].type)
+
+
+def in_cell_order(table: pa.Table) -> pa.Table:
+    """Windows and joins do not keep the order of rows."""
+    cells = table["cell"].to_numpy()
+    table = table.drop_columns("cell")
+    if (cells[:-1] < cells[1:]).all():
+        return table
+    places = np.empty_like(cells)
+    places[cells] = np.arange(len(cells), dtype=cells.dtype)
+    return table.take(places)

@@ -1,0 +1,169 @@
+"""Streams the panel through the runner into a draft of the output files.
+
+One query over the whole panel would have to hold it in memory to keep its order.
+"""
+
+import logging
+import shutil
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from panelscale.batches import Date, batch_sizes, calendar, is_by_date, one_ahead, read_batches, read_tables
+from panelscale.build import Build, Relation, Session, subquery
+from panelscale.parquet import saved_timestamp_types, write_parquet
+from panelscale.runner import Runner
+
+EM_RUNS = [
+    ("recipe", pa.string()),
+    ("fold", pa.string()),
+    ("iterations", pa.int64()),
+    ("last_change", pa.float64()),
+    ("ridge", pa.float64()),
+    ("converged", pa.bool_()),
+]
+
+
+class Part(NamedTuple):
+    """A batch of the output."""
+
+    rows: pa.Table
+    keys: pa.Table
+    profile: pa.Table
+
+
+class Draft:
+    def __init__(self, session: Session, build: Build, runner: Runner, base_panel: str, dates: list[Date]) -> None:
+        self.session, self.build, self.runner, self.base_panel, self.dates = session, build, runner, base_panel, dates
+        self.panel = build.panel
+        self.scaled = [column["name"] for column in self.panel["scaled"]]
+        self.types = saved_timestamp_types(self.panel["source"]["files"])
+        # Only a file is sure to give its rows in the same order twice, and a join with a side file loses it.
+        self.is_by_date = bool(self.panel["source"]["files"]) and is_by_date(dates)
+        self.order = "" if self.is_by_date and not self.panel["side"] else f"order by {self.panel['date']}, _row"
+
+    def sizes(self, dates: list[Date]) -> list[int]:
+        return batch_sizes(dates, len(self.panel["source"]["columns"]) + len(self.scaled), self.runner.reach)
+
+    def parts(self, rows: str, sizes: list[int], fold: str | None = None, **added: str) -> Iterator[Part]:
+        """`rows` is a FROM clause. `added` has the SQL of columns to put before the output's own."""
+        columns = self.build.macros._batch_columns(self.panel, fold)
+        columns["saved"] = added | columns["saved"]
+        columns["keys"] = {name.strip('"').replace('""', '"'): sql for name, sql in columns["keys"].items()}
+        self.runner.forget()
+        for batch in read_batches(self.session, columns, f"{rows} {self.order}", sizes):
+            scaled, profile = self.runner.scale(batch["keys"], batch["values"], batch["non_finite"])
+            saved = batch["saved"]
+            table = pa.table([*saved.columns, *map(scaled.get, self.scaled)], saved.column_names + self.scaled)
+            yield Part(table, batch["keys"], profile)
+
+    def write_in_input_order(self, path: Path, tables: Iterator[pa.Table], sizes: list[int], order: str) -> None:
+        """`tables` are in date order, and have the column _row."""
+        if not self.is_by_date:
+            by_date = self.build.draft / "by_date.tmp"
+            write_parquet(by_date, tables, {})
+            tables = read_tables(self.session, f"from {self.build.macros._parquet(str(by_date))} order by {order}", sizes)
+        write_parquet(path, (table.drop_columns("_row") for table in tables), self.types)
+        (self.build.draft / "by_date.tmp").unlink(missing_ok=True)
+
+    def write_file(self) -> list[pa.Table]:
+        sizes, profiles = self.sizes(self.dates), list[pa.Table]()
+
+        def tables() -> Iterator[pa.Table]:
+            for part in one_ahead(self.parts(self.base_panel, sizes, _row="_row")):
+                profiles.append(part.profile)
+                yield part.rows
+
+        self.write_in_input_order(self.build.draft / self.build.dataset, tables(), sizes, "_row")
+        return profiles
+
+    def write_folds(self, panel_dates: Relation) -> None:
+        macros, written = self.build.macros, list[int]()
+
+        def tables() -> Iterator[pa.Table]:
+            for fold in sorted(self.panel["folds"], key=lambda fold: fold["fold"]):
+                known = macros._fold_rows(self.panel, fold, self.base_panel)
+                dates = macros._fold_rows(self.panel | {"date": "trade_date"}, fold, subquery(panel_dates))["rows"]
+                sizes = self.sizes(calendar(self.session.sql(f"from {dates}")))
+                added = {"_row": "_row", "fold": macros._text(fold["fold"]), "role": known["role"]}
+                for part in self.parts(known["rows"], sizes, known["fold"], **added):
+                    table = part.rows.filter(part.rows["role"].is_valid())
+                    written.append(table.num_rows)
+                    yield table
+                for run in self.runner.em_runs:
+                    run.setdefault("fold", fold["fold"])
+
+        for run in self.runner.em_runs:
+            run["fold"] = None
+        self.write_in_input_order(self.build.draft / "ml_dataset_folds.parquet", tables(), written, "fold, _row")
+
+    def months(self, dates: list[Date]) -> Iterator[tuple[str, Iterator[Part]]]:
+        months = [(month, self.sizes(list(days))) for month, days in groupby(dates, lambda date: date.text[:7])]
+        sizes = [size for _, month_sizes in months for size in month_sizes]
+        labels = [month for month, month_sizes in months for _ in month_sizes]
+        rows = f"{self.base_panel} where {self.panel['date']} between '{dates[0].text}' and '{dates[-1].text}'"
+        for month, labelled in groupby(zip(labels, one_ahead(self.parts(rows, sizes)), strict=True), lambda x: x[0]):
+            yield month, (part for _, part in labelled)
+
+    def write_month(self, profile_file: Path, parts: Iterator[Part]) -> pa.Table:
+        folder, profiles = self.build.draft / self.build.dataset / profile_file.parent.name, []
+
+        def tables() -> Iterator[pa.Table]:
+            # By date and symbol, so that a new day moves no earlier row.
+            for part in parts:
+                profiles.append(part.profile)
+                yield part.rows.take(pc.sort_indices(part.keys, [("trade_date", "ascending"), ("symbol", "ascending")]))
+
+        folder.mkdir()
+        write_parquet(folder / "data.parquet", tables(), self.types)
+        pq.write_table(pa.concat_tables(profiles), folder / profile_file.name)
+        return pa.concat_tables(profiles)
+
+    def write_months(self) -> list[pa.Table]:
+        (self.build.draft / self.build.dataset).mkdir()
+        columns = "strftime(month, '%Y-%m'), read_from::string, profile_file, is_stale"
+        months = self.session.sql(f"select {columns} from {self.build.months_table} order by month").fetchall()
+        logging.getLogger("panelscale").info(f"{sum(month[-1] for month in months)} of {len(months)} months need scaling")
+        profiles = []
+        for is_stale, group in groupby(months, lambda month: month[-1]):
+            run = {month: (read_from, Path(profile)) for month, read_from, profile, _ in group}
+            if not is_stale:
+                profiles += [pq.ParquetFile(profile).read() for _, profile in run.values()]
+                continue
+            # Months before the run are scaled only to fill its rolling windows.
+            first = min(read_from for read_from, _ in run.values())
+            needed = [date for date in self.dates if first <= date.text and date.text[:7] <= max(run)]
+            profiles += [self.write_month(run[month][1], parts) for month, parts in self.months(needed) if month in run]
+        return profiles
+
+
+def write_draft(session: Session, build_settings: Relation, base_panel: Relation, panel_dates: Relation) -> pa.Table:
+    """Returns the profile of each date and scaled column."""
+    build, dates = Build(build_settings), calendar(panel_dates)
+    parameters = session.sql(f"from {build.parameters_table}").to_arrow_table() if build.parameters_table else None
+    shutil.rmtree(build.draft, ignore_errors=True)
+    build.draft.mkdir(parents=True)
+    try:
+        with Runner(build.macros, build.panel["recipes"], bool(build.panel["universe"]), parameters) as runner:
+            draft = Draft(session, build, runner, subquery(base_panel), dates)
+            profiles = draft.write_months() if build.months_table and dates else draft.write_file()
+            if build.panel["folds"]:
+                draft.write_folds(panel_dates)
+    except BaseException:
+        shutil.rmtree(build.draft, ignore_errors=True)
+        raise
+    profile = pa.concat_tables(profiles, promote_options="permissive")
+    if any(step.get("estimates") for step in build.panel["steps"]):
+        record_em_runs(session, build, runner.em_runs, profile.schema.field("trade_date"))
+    return profile
+
+
+def record_em_runs(session: Session, build: Build, runs: list[dict[str, Any]], date: pa.Field) -> None:
+    with session.cursor() as cursor:
+        cursor.register("runs", pa.Table.from_pylist(runs, pa.schema([date, *EM_RUNS])))
+        cursor.execute(f"create or replace table {build.em_table} as from runs")

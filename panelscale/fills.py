@@ -1,0 +1,59 @@
+"""Fill each date's missing z-scores with their conditional means, under a normal model fitted by EM."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+MOST_ITERATIONS = 1000
+SMALLEST_EIGENVALUE = 1e-7
+# With no more stocks than features, the likelihood has no maximum and EM would fit the noise.
+RIDGE_FOR_FEW_STOCKS = 0.1
+
+
+class Fit(NamedTuple):
+    filled: np.ndarray
+    iterations: int
+    last_change: float
+    ridge: float
+
+
+def missing_blocks(is_missing: np.ndarray) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """Rows with equally many gaps: their numbers, their missing columns, and where that block lies in Σ."""
+    counts, width = is_missing.sum(axis=1), is_missing.shape[1]
+    blocks = []
+    for count in np.unique(counts[counts > 0]):
+        rows = np.flatnonzero(counts == count)
+        columns = np.nonzero(is_missing[rows])[1].reshape(len(rows), count)
+        blocks.append((rows[:, None], columns, columns[:, :, None] * width + columns[:, None, :]))
+    return blocks
+
+
+def fill(zscores: np.ndarray, tolerance: float) -> Fit:
+    """With P = Σ⁻¹, a row's missing block has covariance P_mm⁻¹ and mean -P_mm⁻¹ P_mo x_o.
+
+    That equals the usual Σ_mo Σ_oo⁻¹ x_o, and needs one large inverse an iteration, not one a row.
+    """
+    result = np.nan_to_num(zscores)
+    varies = result.any(axis=0)
+    observed = result[:, varies]
+    stocks, width = observed.shape
+    blocks = missing_blocks(np.isnan(zscores[:, varies]))
+    least_ridge = RIDGE_FOR_FEW_STOCKS if stocks <= width else 0.0
+
+    filled, sigma = observed.copy(), np.eye(width)
+    iterations, change, ridge = 0, np.inf if blocks else 0.0, 0.0
+    while change > tolerance and iterations < MOST_ITERATIONS:
+        eigenvalues, vectors = np.linalg.eigh(sigma)
+        ridge = max(least_ridge, SMALLEST_EIGENVALUE - eigenvalues[0])
+        precision = (vectors / (eigenvalues + ridge)) @ vectors.T
+        pull = observed @ precision
+        uncertainty = np.zeros(width * width)
+        for rows, columns, cells in blocks:
+            covariance = np.linalg.inv(precision.take(cells))
+            filled[rows, columns] = -(covariance @ pull[rows, columns][:, :, None])[:, :, 0]
+            uncertainty += np.bincount(cells.ravel(), covariance.ravel(), width * width)
+        updated = (filled.T @ filled + uncertainty.reshape(width, width)) / stocks
+        iterations, change, sigma = iterations + 1, abs(updated - sigma).max(), updated
+
+    result[:, varies] = filled
+    return Fit(result, iterations, change, ridge)

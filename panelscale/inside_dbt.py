@@ -1,0 +1,33 @@
+"""Makes the package's log and refusals read like dbt's own."""
+
+import logging
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import duckdb
+from dbt.adapters.events.logging import AdapterLogger
+
+from panelscale.errors import InputError
+
+
+class ToDbt(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        AdapterLogger("panelscale").info(record.getMessage())
+
+
+logger = logging.getLogger("panelscale")
+logger.addHandler(ToDbt())
+logger.setLevel(logging.INFO)
+logger.propagate = False
+
+
+def reporting_to_dbt(model: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    def run(dbt: Any, session: Any) -> Any:
+        try:
+            return model(dbt, session)
+        except (InputError, duckdb.Error, OSError) as error:
+            sys.tracebacklimit = 0  # dbt would print a traceback around the message
+            raise RuntimeError(error) from None
+
+    return run

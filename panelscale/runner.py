@@ -1,0 +1,191 @@
+"""Runs the recipes' SQL over batches of whole dates, a few features a query. No formula is here."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import pairwise
+from typing import Any, NamedTuple, Self, TypeVar
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from panelscale.cells import Column, Rows, end_to_end, in_cell_order
+from panelscale.fills import fill
+from panelscale.macros import Macros
+from panelscale.ranks import average_ranks
+
+# With fewer, planning a query takes longer than running it.
+CELLS_PER_QUERY = 250_000
+MOST_WORKERS = 8
+# DuckDB can't tell how long an Arrow table is, and would hash the rows, not their statistics.
+# The other two gain nothing here, and take seconds on a long query.
+SKIPPED_OPTIMIZERS = "join_order,build_side_probe_side,projection_pullup,common_subplan"
+
+Result = TypeVar("Result")
+# A column of the cells, such as x_given or x_zscore -> feature -> its values.
+Values = dict[str, dict[str, Column]]
+
+
+class Pass(NamedTuple):
+    """One query, as the macro _runner_passes gives it."""
+
+    sql: str
+    input: str
+    outputs: list[str]
+    scope: str
+    reach: int
+    needs_ranks: bool
+    zscore_sql: str | None
+    tolerance: float | None
+    recipes: list[str]
+
+
+class Chain(NamedTuple):
+    """Recipes that have the same features."""
+
+    features: list[str]
+    passes: list[Pass]
+    results: dict[str, str]
+    profile_sql: str
+
+
+class Scaled(NamedTuple):
+    columns: dict[str, Column]
+    profile: pa.Table | None
+
+
+class Runner:
+    """Give it a panel's batches in date order. It keeps the rows that rolling steps look back at."""
+
+    def __init__(
+        self, macros: Macros, recipes: list[dict[str, Any]], has_universe: bool, parameters: pa.Table | None = None
+    ) -> None:
+        self.chains = [compile_chain(macros, same, has_universe) for same in macros._by_features(recipes)]
+        self.reach = max(each.reach for chain in self.chains for each in chain.passes)
+        self.parameters = parameters
+        self.em_runs: list[dict[str, Any]] = []
+        # One thread a query, and one query a core.
+        self.database = duckdb.connect(config={"threads": 1, "disabled_optimizers": SKIPPED_OPTIMIZERS})
+        self.pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_WORKERS))
+        self.forget()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.pool.shutdown(cancel_futures=True)
+        self.database.close()
+
+    def forget(self) -> None:
+        """The next batch does not follow the last."""
+        self.dates_seen = 0
+        self.past_keys: pa.Table | None = None
+        self.past_values: dict[tuple[int, str, str], Column] = {}
+
+    def scale(self, keys: pa.Table, values: pa.Table, non_finite: pa.Table | None = None) -> Scaled:
+        """Given which values were NaN or infinite, it profiles each date too."""
+        dates = keys["trade_date"].to_numpy()
+        numbers = self.dates_seen + np.cumsum(np.concatenate([[True], dates[1:] != dates[:-1]])[: len(dates)])
+        keys = keys.append_column("date_number", pa.array(numbers, pa.int32()))
+        rows = Rows(keys)
+        history = Rows(pa.concat_tables([self.past_keys, keys])) if self.past_keys else rows
+        latest = history.latest(self.reach) if self.reach else None
+
+        columns, profiles = {}, []
+        for number, chain in enumerate(self.chains):
+            known: Values = {"x_given": {feature: values[feature] for feature in chain.features}}
+            for each in chain.passes:
+                x = known[each.input]
+                if each.reach:
+                    x = {name: self.with_past((number, each.outputs[0], name), x[name], latest) for name in x}
+                known |= self.run_pass(each, history if each.reach else rows, x, rows.count)
+            for recipe, output in chain.results.items():
+                columns |= {f"{feature}_{recipe}": column for feature, column in known[output].items()}
+            if non_finite is not None:
+                known["is_non_finite"] = {feature: non_finite[feature] for feature in chain.features}
+                profiles += self.in_parts(partial(self.profile, chain, rows, known), chain.features, rows)
+
+        self.dates_seen += rows.date_count
+        self.past_keys = history.keys.take(latest) if self.reach else None
+        return Scaled(columns, pa.concat_tables(profiles, promote_options="permissive") if profiles else None)
+
+    def with_past(self, key: tuple[int, str, str], x: Column, latest: np.ndarray | None) -> Column:
+        whole = end_to_end([self.past_values[key], x]) if key in self.past_values else x
+        self.past_values[key] = whole.take(latest)
+        return whole
+
+    def in_parts(self, task: Callable[[list[str]], Result], features: list[str], rows: Rows) -> Iterator[Result]:
+        width = max(1, round(CELLS_PER_QUERY / max(rows.count, 1)))
+        return self.pool.map(task, [features[start : start + width] for start in range(0, len(features), width)])
+
+    def run_pass(self, each: Pass, rows: Rows, x: dict[str, Column], kept: int) -> Values:
+        """The pass's outputs on the last `kept` of the rows."""
+        given = {"x": x}
+        if each.zscore_sql:
+            zscores = self.run_pass(each._replace(sql=each.zscore_sql, zscore_sql=None), rows, x, kept)["x_zscore"]
+            given["estimate"] = self.estimate(each, rows, zscores)
+
+        def run(features: list[str]) -> Values:
+            cells = rows.cells(features, each.scope, select(given, features))
+            if each.needs_ranks:
+                bounds = np.searchsorted(cells["section"].to_numpy(), np.arange(len(features) * rows.date_count + 1))
+                cells = cells.append_column("r", pa.array(average_ranks(cells["x"].to_numpy(), bounds)))
+            tables = {"cells": cells}
+            if each.scope == "fit" and self.parameters is not None:
+                tables["parameters"] = self.parameters.filter(pc.field("feature").isin(features))
+            result = in_cell_order(self.query(each.sql, tables))
+            return {
+                name: {feature: column.slice((n + 1) * rows.count - kept, kept) for n, feature in enumerate(features)}
+                for name, column in zip(result.column_names, result.columns, strict=True)
+            }
+
+        outputs: Values = {}
+        for part in [run(list(x))] if each.scope == "features" else self.in_parts(run, list(x), rows):
+            for name, columns in part.items():
+                outputs.setdefault(name, {}).update(columns)
+        return outputs
+
+    def estimate(self, each: Pass, rows: Rows, zscores: dict[str, Column]) -> dict[str, Column]:
+        """The z-scores with their gaps filled by EM, one date at a time."""
+        matrix = np.column_stack([column.to_numpy() for column in zscores.values()])
+        has_universe = "in_universe" in rows.keys.column_names
+        is_member = rows.keys["in_universe"].fill_null(False).to_numpy() if has_universe else np.ones(rows.count, bool)
+        for start, end in pairwise(rows.date_bounds):
+            members = start + np.flatnonzero(is_member[start:end])
+            if len(members) and each.tolerance:
+                fit = fill(matrix[members], each.tolerance)
+                matrix[members] = fit.filled
+                run = {"trade_date": rows.keys["trade_date"][start].as_py(), "converged": fit.last_change <= each.tolerance}
+                run |= {"iterations": fit.iterations, "last_change": fit.last_change, "ridge": fit.ridge}
+                self.em_runs += [run | {"recipe": recipe} for recipe in each.recipes]
+        return {feature: pa.array(column, from_pandas=True) for feature, column in zip(zscores, matrix.T, strict=True)}
+
+    def profile(self, chain: Chain, rows: Rows, known: Values, features: list[str]) -> pa.Table:
+        cells = {name: end_to_end(columns) for name, columns in select(known, features).items()}
+        profile = self.query(chain.profile_sql, {"cells": pa.table(cells | {"section": rows.sections(len(features))})})
+        positions, dates = np.divmod(profile["section"].to_numpy(), rows.date_count)
+        names = pc.binary_join_element_wise(pa.array(features).take(positions), profile["scaled_feature"], "")
+        profile = profile.set_column(0, "trade_date", rows.keys["trade_date"].take(rows.date_bounds[dates]))
+        return profile.set_column(profile.column_names.index("scaled_feature"), "scaled_feature", names)
+
+    def query(self, sql: str, tables: dict[str, pa.Table]) -> pa.Table:
+        with self.database.cursor() as cursor:
+            for name, table in tables.items():
+                cursor.register(name, table)
+            return cursor.sql(sql).to_arrow_table()
+
+
+def compile_chain(macros: Macros, recipes: list[dict[str, Any]], has_universe: bool) -> Chain:
+    return Chain(
+        recipes[0]["features"],
+        [Pass(**each) for each in macros._runner_passes(recipes, has_universe)],
+        {name: node["output"] for name, node in macros._passes(recipes)["results"].items()},
+        macros._cell_profile("cells", {"section": "section"}, recipes),
+    )
+
+
+def select(values: Values, features: Sequence[str]) -> dict[str, list[Column]]:
+    return {name: [columns[feature] for feature in features] for name, columns in values.items()}

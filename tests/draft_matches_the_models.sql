@@ -1,0 +1,3 @@
+{{ config(enabled=_settings().is_duckdb) }}
+
+select * from {{ ref('draft_audit') }}
