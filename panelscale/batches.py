@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
@@ -11,7 +12,7 @@ import pyarrow as pa
 
 from panelscale.build import Relation, Session
 
-VALUES_PER_BATCH = 7_000_000
+VALUES_PER_BATCH = 12_000_000
 # Fewer rows make parquet row groups that are slow to read.
 FEWEST_ROWS = 40_000
 SECONDS_BETWEEN_REPORTS = 10
@@ -42,7 +43,7 @@ def batch_sizes(dates: list[Date], width: int, reach: int) -> list[int]:
     target = max(VALUES_PER_BATCH // width, FEWEST_ROWS)
     # Each batch is scaled together with the rows that it looks back at, so it should be well above them.
     carried = reach * max((date.rows for date in dates), default=0)
-    target = min(max(target, 3 * carried), 7 * VALUES_PER_BATCH // width)
+    target = min(max(target, 3 * carried), 4 * VALUES_PER_BATCH // width)
     sizes = [0]
     for date in dates:
         if sizes[-1] >= target:
@@ -51,10 +52,26 @@ def batch_sizes(dates: list[Date], width: int, reach: int) -> list[int]:
     return sizes
 
 
+@contextmanager
+def tuned_for_reading(session: Session, is_sorting: bool) -> Iterator[None]:
+    # The search for common subexpressions takes seconds over a thousand columns, and finds none.
+    values = {"disabled_optimizers": "common_subexpressions,projection_placement"}
+    # To keep the file's order, each further thread would hold a whole row group in memory.
+    values |= {} if is_sorting else {"threads": "1"}
+    before = {name: session.sql(f"select current_setting('{name}')").fetchall()[0][0] for name in values}
+    try:
+        for name, value in values.items():
+            session.execute(f"set {name} = ?", [value])
+        yield
+    finally:
+        for name, value in before.items():
+            session.execute(f"set {name} = ?", [value])
+
+
 def read_tables(session: Session, query: str, sizes: Iterable[int]) -> Iterator[pa.Table]:
     with session.cursor() as cursor:
         cursor.execute("set timezone = 'UTC'")
-        reader = cursor.sql(query).to_arrow_reader(1 << 15)
+        reader = cursor.sql(query).to_arrow_reader(1 << 16)
         waiting = reader.schema.empty_table()
         for size in sizes:
             while waiting.num_rows < size and (more := next(reader, None)) is not None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-Column = pa.Array | pa.ChunkedArray
+Column: TypeAlias = pa.ChunkedArray
 
 
 class Rows:
@@ -25,6 +26,11 @@ class Rows:
         return np.searchsorted(self.dates, np.arange(self.date_count + 1))
 
     @cached_property
+    def in_universe(self) -> np.ndarray:
+        is_given = "in_universe" in self.keys.column_names
+        return self.keys["in_universe"].fill_null(False).to_numpy() if is_given else np.ones(self.count, bool)
+
+    @cached_property
     def symbols(self) -> np.ndarray:
         return numbered(self.keys["symbol"]).to_numpy()
 
@@ -36,9 +42,10 @@ class Rows:
         }
 
     def sections(self, width: int) -> np.ndarray:
-        return apart_by_feature(self.dates, self.date_count, width)
+        # DuckDB groups by a one-byte key without hashing.
+        return apart_by_feature(self.dates, self.date_count, width).astype(np.min_scalar_type(width * self.date_count))
 
-    def cells(self, features: Sequence[str], scope: str, columns: Mapping[str, Sequence[Column]]) -> pa.Table:
+    def cells(self, features: Sequence[str], scope: str, columns: Mapping[str, Sequence[Column]]) -> dict[str, Column]:
         """`columns` has, for x and whatever else differs by feature, one column a feature."""
         width = len(features)
         # A fit finds its parameters by the group's name.
@@ -54,7 +61,7 @@ class Rows:
             cells["row_id"] = np.tile(np.arange(self.count, dtype=np.int32), width)
         elif scope == "date":
             cells["section"] = self.sections(width)
-        return pa.table(cells)
+        return cells
 
     def latest(self, reach: int) -> np.ndarray:
         """Which rows are among their symbol's last `reach`."""
@@ -63,16 +70,20 @@ class Rows:
         return np.sort(order[ends - np.arange(self.count) <= reach])
 
 
-def numbered(column: pa.ChunkedArray) -> pa.Array:
-    return pc.dictionary_encode(column.combine_chunks()).indices
+def unquoted(name: str) -> str:
+    return name[name.index('"') + 1 : -1].replace('""', '"') if '"' in name else name
+
+
+def numbered(column: Column) -> Column:
+    return pa.chunked_array([pc.dictionary_encode(column.combine_chunks()).indices])
 
 
 def apart_by_feature(numbers: np.ndarray, count: int, width: int) -> np.ndarray:
     return (numbers + count * np.arange(width, dtype=np.int32)[:, None]).ravel()
 
 
-def end_to_end(columns: Sequence[Column]) -> pa.ChunkedArray:
-    return pa.chunked_array([chunk for column in columns for chunk in pa.chunked_array([column]).chunks], columns[0].type)
+def end_to_end(columns: Sequence[Column]) -> Column:
+    return pa.chunked_array([chunk for column in columns for chunk in column.chunks], columns[0].type)
 
 
 def in_cell_order(table: pa.Table) -> pa.Table:

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from panelscale.batches import Date, batch_sizes, calendar, is_by_date, one_ahead, read_batches, read_tables
+from panelscale.batches import Date, batch_sizes, calendar, is_by_date, one_ahead, read_batches, read_tables, tuned_for_reading
 from panelscale.build import Build, Relation, Session, subquery
 from panelscale.parquet import saved_timestamp_types, write_parquet
 from panelscale.runner import Runner
@@ -54,7 +54,8 @@ class Draft:
         """`rows` is a FROM clause. `added` has the SQL of columns to put before the output's own."""
         columns = self.build.macros._batch_columns(self.panel, fold)
         columns["saved"] = added | columns["saved"]
-        columns["keys"] = {name.strip('"').replace('""', '"'): sql for name, sql in columns["keys"].items()}
+        if not self.runner.reach and not self.build.months_table:
+            del columns["keys"]["symbol"]
         self.runner.forget()
         for batch in read_batches(self.session, columns, f"{rows} {self.order}", sizes):
             scaled, profile = self.runner.scale(batch["keys"], batch["values"], batch["non_finite"])
@@ -151,9 +152,10 @@ def write_draft(session: Session, build_settings: Relation, base_panel: Relation
     try:
         with Runner(build.macros, build.panel["recipes"], bool(build.panel["universe"]), parameters) as runner:
             draft = Draft(session, build, runner, subquery(base_panel), dates)
-            profiles = draft.write_months() if build.months_table and dates else draft.write_file()
-            if build.panel["folds"]:
-                draft.write_folds(panel_dates)
+            with tuned_for_reading(session, is_sorting=bool(draft.order)):
+                profiles = draft.write_months() if build.months_table and dates else draft.write_file()
+                if build.panel["folds"]:
+                    draft.write_folds(panel_dates)
     except BaseException:
         shutil.rmtree(build.draft, ignore_errors=True)
         raise

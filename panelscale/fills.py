@@ -1,8 +1,12 @@
 """Fill each date's missing z-scores with their conditional means, under a normal model fitted by EM."""
 
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
+
+from panelscale.cells import Column, Rows
 
 MOST_ITERATIONS = 1000
 SMALLEST_EIGENVALUE = 1e-7
@@ -57,3 +61,18 @@ def fill(zscores: np.ndarray, tolerance: float) -> Fit:
 
     result[:, varies] = filled
     return Fit(result, iterations, change, ridge)
+
+
+def estimate_by_date(
+    rows: Rows, zscores: dict[str, Column], tolerance: float
+) -> tuple[dict[str, Column], list[dict[str, Any]]]:
+    """Each feature's z-scores with their gaps filled, and how EM went on each date."""
+    matrix, runs = np.column_stack([column.to_numpy() for column in zscores.values()]), []
+    for start, end in pairwise(rows.date_bounds):
+        members = start + np.flatnonzero(rows.in_universe[start:end])
+        if len(members):
+            run = fill(matrix[members], tolerance)._asdict()
+            matrix[members] = run.pop("filled")
+            date = rows.keys["trade_date"][start].as_py()
+            runs.append(run | {"trade_date": date, "converged": run["last_change"] <= tolerance})
+    return {name: pa.chunked_array([pa.array(matrix[:, n], from_pandas=True)]) for n, name in enumerate(zscores)}, runs

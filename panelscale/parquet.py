@@ -24,7 +24,9 @@ def write_parquet(path: Path, tables: Iterator[pa.Table], timestamp_types: dict[
     # Floats barely compress, and trying is most of the cost of writing them.
     keys = [field.name for field in schema if not pa.types.is_floating(field.type)]
     codecs = dict.fromkeys(schema.names, "none") | dict.fromkeys(keys, "snappy")
-    with pq.ParquetWriter(path, schema, compression=codecs, use_dictionary=keys, write_statistics=keys) as writer:
+    with pq.ParquetWriter(
+        path, schema, compression=codecs, use_dictionary=keys, write_statistics=keys, write_batch_size=1 << 14
+    ) as writer:
         while table is not None:
             writer.write_table(pa.table(table.columns, schema=schema))
             table = next(tables, None)

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import pairwise
 from typing import Any, NamedTuple, Self, TypeVar
 
 import duckdb
@@ -12,13 +11,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from panelscale.cells import Column, Rows, end_to_end, in_cell_order
-from panelscale.fills import fill
+from panelscale.cells import Column, Rows, end_to_end, in_cell_order, unquoted
+from panelscale.fills import estimate_by_date
 from panelscale.macros import Macros
 from panelscale.ranks import average_ranks
 
 # With fewer, planning a query takes longer than running it.
-CELLS_PER_QUERY = 250_000
+CELLS_PER_QUERY = 400_000
 MOST_WORKERS = 8
 # DuckDB can't tell how long an Arrow table is, and would hash the rows, not their statistics.
 # The other two gain nothing here, and take seconds on a long query.
@@ -30,17 +29,15 @@ Values = dict[str, dict[str, Column]]
 
 
 class Pass(NamedTuple):
-    """One query, as the macro _runner_passes gives it."""
+    """As the macro _runner_passes gives it."""
 
-    sql: str
+    queries: list[dict[str, Any]]
     input: str
-    outputs: list[str]
+    output: str
     scope: str
     reach: int
     needs_ranks: bool
-    zscore_sql: str | None
-    tolerance: float | None
-    recipes: list[str]
+    em: dict[str, Any] | None
 
 
 class Chain(NamedTuple):
@@ -89,6 +86,7 @@ class Runner:
         """Given which values were NaN or infinite, it profiles each date too."""
         dates = keys["trade_date"].to_numpy()
         numbers = self.dates_seen + np.cumsum(np.concatenate([[True], dates[1:] != dates[:-1]])[: len(dates)])
+        keys = keys.rename_columns([unquoted(name) for name in keys.column_names])
         keys = keys.append_column("date_number", pa.array(numbers, pa.int32()))
         rows = Rows(keys)
         history = Rows(pa.concat_tables([self.past_keys, keys])) if self.past_keys else rows
@@ -97,11 +95,13 @@ class Runner:
         columns, profiles = {}, []
         for number, chain in enumerate(self.chains):
             known: Values = {"x_given": {feature: values[feature] for feature in chain.features}}
-            for each in chain.passes:
+            for place, each in enumerate(chain.passes, 1):
                 x = known[each.input]
                 if each.reach:
-                    x = {name: self.with_past((number, each.outputs[0], name), x[name], latest) for name in x}
+                    x = {name: self.with_past((number, each.output, name), x[name], latest) for name in x}
                 known |= self.run_pass(each, history if each.reach else rows, x, rows.count)
+                if each.input not in ["x_given", *chain.results.values(), *(p.input for p in chain.passes[place:])]:
+                    del known[each.input]
             for recipe, output in chain.results.items():
                 columns |= {f"{feature}_{recipe}": column for feature, column in known[output].items()}
             if non_finite is not None:
@@ -124,19 +124,23 @@ class Runner:
     def run_pass(self, each: Pass, rows: Rows, x: dict[str, Column], kept: int) -> Values:
         """The pass's outputs on the last `kept` of the rows."""
         given = {"x": x}
-        if each.zscore_sql:
-            zscores = self.run_pass(each._replace(sql=each.zscore_sql, zscore_sql=None), rows, x, kept)["x_zscore"]
-            given["estimate"] = self.estimate(each, rows, zscores)
+        if each.em:
+            zscores = self.run_pass(each._replace(queries=each.em["zscore_queries"], em=None), rows, x, kept)
+            given["estimate"], runs = estimate_by_date(rows, zscores["x_zscore"], each.em["tolerance"])
+            self.em_runs += [run | {"recipe": recipe} for run in runs for recipe in each.em["recipes"]]
 
         def run(features: list[str]) -> Values:
             cells = rows.cells(features, each.scope, select(given, features))
             if each.needs_ranks:
-                bounds = np.searchsorted(cells["section"].to_numpy(), np.arange(len(features) * rows.date_count + 1))
-                cells = cells.append_column("r", pa.array(average_ranks(cells["x"].to_numpy(), bounds)))
-            tables = {"cells": cells}
+                cells["r"] = np.concatenate([average_ranks(x[name].to_numpy(), rows.date_bounds) for name in features])
+            tables = {}
             if each.scope == "fit" and self.parameters is not None:
                 tables["parameters"] = self.parameters.filter(pc.field("feature").isin(features))
-            result = in_cell_order(self.query(each.sql, tables))
+            for query in each.queries:
+                result = in_cell_order(self.query(query["sql"], tables | {"cells": pa.table(cells)}))
+                # One column of a result keeps all the others in memory.
+                cells = {name: column for name, column in cells.items() if name not in query["replaces"]}
+                cells |= zip(result.column_names, result.columns, strict=True)
             return {
                 name: {feature: column.slice((n + 1) * rows.count - kept, kept) for n, feature in enumerate(features)}
                 for name, column in zip(result.column_names, result.columns, strict=True)
@@ -147,21 +151,6 @@ class Runner:
             for name, columns in part.items():
                 outputs.setdefault(name, {}).update(columns)
         return outputs
-
-    def estimate(self, each: Pass, rows: Rows, zscores: dict[str, Column]) -> dict[str, Column]:
-        """The z-scores with their gaps filled by EM, one date at a time."""
-        matrix = np.column_stack([column.to_numpy() for column in zscores.values()])
-        has_universe = "in_universe" in rows.keys.column_names
-        is_member = rows.keys["in_universe"].fill_null(False).to_numpy() if has_universe else np.ones(rows.count, bool)
-        for start, end in pairwise(rows.date_bounds):
-            members = start + np.flatnonzero(is_member[start:end])
-            if len(members) and each.tolerance:
-                fit = fill(matrix[members], each.tolerance)
-                matrix[members] = fit.filled
-                run = {"trade_date": rows.keys["trade_date"][start].as_py(), "converged": fit.last_change <= each.tolerance}
-                run |= {"iterations": fit.iterations, "last_change": fit.last_change, "ridge": fit.ridge}
-                self.em_runs += [run | {"recipe": recipe} for recipe in each.recipes]
-        return {feature: pa.array(column, from_pandas=True) for feature, column in zip(zscores, matrix.T, strict=True)}
 
     def profile(self, chain: Chain, rows: Rows, known: Values, features: list[str]) -> pa.Table:
         cells = {name: end_to_end(columns) for name, columns in select(known, features).items()}

@@ -14,7 +14,6 @@ def fill_hidden_values(session: Session, build_settings: Relation, stg_panel: Re
     build = Build(build_settings)
     panel, recipes = build.panel, build.macros._trial_recipes(build.panel)
     columns = build.macros._trial_columns(panel, recipes)
-    columns["keys"] = {name.strip('"').replace('""', '"'): sql for name, sql in columns["keys"].items()}
     methods = [recipe["name"] for recipe in recipes]
     with Runner(build.macros, recipes, bool(panel["universe"])) as runner:
         sizes = batch_sizes(calendar(panel_dates), len(panel["features"]) * (len(methods) + 2), runner.reach)

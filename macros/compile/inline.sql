@@ -8,7 +8,7 @@
     {% set names = {'x': x, '_group': group} %}
     {% for name, aggregate in step.statistics.items() %}
         {% set sql = panelscale._spelled_out(aggregate, {'x': x}) ~ ' over ' ~ panelscale._window_of(scope) %}
-        {% do names.update({name: '(' ~ sql ~ ')' if name.endswith('_list') else sql}) %}
+        {% do names.update({name: '(' ~ sql ~ ')' if name == '_quantiles' else sql}) %}
     {% endfor %}
     {% do names.update(r='(' ~ panelscale._average_rank(x, scope.partition, scope.frame) ~ ')') if step.ranks %}
     {% for name, sql in step.derived.items() %}

@@ -1,43 +1,58 @@
-{# What panelscale/runner.py asks for. It runs each pass as a query of its own, over cells that it makes from Arrow
-   and numbers itself: by `cell`, by `section` (feature and date), by `series` (feature and symbol) and by `row_id`. #}
+{# What panelscale/runner.py asks for. It runs each stage of each pass as a query of its own, over cells that it makes
+   from Arrow and numbers itself: by `cell`, by `section` (feature and date), by `series` (feature and symbol) and by
+   `row_id`. A stage's columns are added to the cells, and those of the last are the pass's outputs. #}
 {% macro _runner_passes(recipes, has_universe) %}
     {% set plan, passes = panelscale._passes(recipes), [] %}
     {% for pass in plan.passes %}
         {% set step = pass.step %}
-        {% set query = panelscale._runner_query(pass, has_universe) %}
+        {% set needs_ranks = step.ranks is true and step.scope == 'date' and not step.options.by %}
+        {% set context = {
+            'section': ['section'], 'series': ['series'], 'row': ['row_id'], 'order': 'date_number',
+            'has_universe': has_universe, 'parameters': 'parameters',
+            'is_grouped': true, 'is_supplied': needs_ranks or step.estimates,
+        } %}
         {% set zscore = step.estimates and panelscale._passes([
             {'name': 'zscore', 'steps': [panelscale._parse_step('zscore', step.where)]}
         ]).passes[0] %}
         {% do passes.append({
-            'sql': query.sql,
+            'queries': panelscale._runner_queries(pass, context),
             'input': pass.input,
-            'outputs': query.outputs,
+            'output': pass.nodes[0].output,
             'scope': step.scope,
             'reach': step.reach or 0,
-            'needs_ranks': query.needs_ranks,
-            'zscore_sql': panelscale._runner_query(zscore, has_universe).sql if zscore else none,
-            'tolerance': step.options.get('tolerance'),
-            'recipes': plan.results.items() | selectattr('1.output', 'eq', pass.nodes[0].output) | map('first') | list,
+            'needs_ranks': needs_ranks,
+            'em': none if not zscore else {
+                'zscore_queries': panelscale._runner_queries(zscore, context),
+                'tolerance': step.options.tolerance,
+                'recipes': plan.results.items() | selectattr('1.output', 'eq', pass.nodes[0].output) | map('first') | list,
+            },
         }) %}
     {% endfor %}
     {{ return(passes) }}
 {% endmacro %}
 
 
-{% macro _runner_query(pass, has_universe) %}
-    {% set step = pass.step %}
-    {% set needs_ranks = step.ranks is true and step.scope == 'date' and not step.options.by %}
-    {# The three default recipes run as window functions. Grouping and joining is quicker for the rest. #}
-    {% set defaults = pass.nodes | selectattr('step.text', 'in', ['zscore(ddof=0)', 'robust', 'minmax']) | list %}
-    {% set compiled = panelscale._pass_queries(pass, 'cells', {
-        'section': ['section'], 'series': ['series'], 'row': ['row_id'], 'order': 'date_number',
-        'has_universe': has_universe, 'parameters': 'parameters',
-        'is_grouped': pass.input != 'x_given' or defaults != pass.nodes, 'is_supplied': needs_ranks or step.estimates,
-    }, keep=panelscale._rounding) %}
-    {% set selected = panelscale._select(['cell'] + panelscale._aliased(compiled.columns), compiled.last) %}
-    {{ return({
-        'sql': panelscale._with(compiled.queries, selected),
-        'outputs': compiled.columns | list,
-        'needs_ranks': needs_ranks,
-    }) }}
+{% macro _runner_queries(pass, context) %}
+    {% set step, queries = pass.step, [] %}
+    {% for stage in step.stages if step.scope != 'fit' %}
+        {% set staged = panelscale._stage_queries([stage], step, pass.name, 'cells', context) %}
+        {% set terms = stage.terms | map('list') | sum(start=['cell']) %}
+        {% do queries.append({
+            'sql': panelscale._with(staged, panelscale._select(terms, staged[-1][0])), 'replaces': stage.replaces or [],
+        }) %}
+    {% endfor %}
+
+    {# The three default recipes run as window functions, which DuckDB does fastest over a table of its own.
+       Grouping and joining is quicker for the rest. #}
+    {% set is_windowed = pass.input == 'x_given'
+        and pass.nodes | selectattr('step.text', 'in', panelscale._plain_steps()) | list == pass.nodes %}
+    {% set last = panelscale._pass_queries(
+        dict(pass, step=dict(step, stages=[])), 'loaded' if is_windowed else 'cells',
+        dict(context, is_grouped=not is_windowed), keep=panelscale._rounding
+    ) %}
+    {{ return(queries + [{
+        'sql': ('create temp table loaded as select cell, section, x from cells;\n' if is_windowed)
+            ~ panelscale._with(last.queries, panelscale._select(['cell'] + panelscale._aliased(last.columns), last.last)),
+        'replaces': [],
+    }]) }}
 {% endmacro %}

@@ -1,9 +1,10 @@
 {# Queries, as a list of (name, sql), that add the stages' columns to `rows`. A stage takes `statistics` over the
-   step's scope, works out `derived` values from them, and then `terms` for each cell. #}
+   step's scope, works out `derived` values from them, and then `terms` for each cell. Only the terms go on
+   to the next stage, in place of the earlier ones that it `replaces`. #}
 {% macro _stage_queries(stages, step, name, rows, context) %}
-    {% set queries, terms = [], [] %}
+    {% set queries = [] %}
     {% for stage in stages %}
-        {% set label = name ~ ('' if stage is sameas step else '_stage_' ~ loop.index) %}
+        {% set label = name ~ ('' if stage.formula else '_stage_' ~ loop.index) %}
         {% set source = queries[-1][0] if queries else rows %}
         {% set scope = panelscale._scope(step, context, stage.by) %}
         {% if not stage.statistics %}
@@ -17,8 +18,10 @@
         {% else %}
             {% set measured = panelscale._window_statistics(stage, label, source, scope, context) %}
         {% endif %}
-        {% do queries.extend(panelscale._with_terms(measured, stage.terms, label, source, terms)) %}
-        {% do terms.extend(stage.terms | map('list') | sum(start=[])) %}
+        {# Columns that are only carried along make a long chain slow to plan. #}
+        {% set added = stage.repeat.state if stage.repeat else dict(stage.statistics or {}, **stage.derived or {}) | list %}
+        {% set spent = ([] if stage.formula else added) + (stage.replaces or []) %}
+        {% do queries.extend(panelscale._with_terms(measured, stage.terms, label, source, spent)) %}
     {% endfor %}
     {{ return(queries) }}
 {% endmacro %}
@@ -70,12 +73,12 @@
 {% endmacro %}
 
 
-{# `queries`, then one for each layer of terms. A term may replace one of the `earlier` stages'. #}
-{% macro _with_terms(queries, layers, name, rows, earlier=[]) %}
+{# `queries`, then one for each layer of terms. The last leaves out the columns that are `spent`. #}
+{% macro _with_terms(queries, layers, name, rows, spent=[]) %}
     {% set all = queries | list %}
     {% for layer in layers | select %}
-        {% set replaced = layer | select('in', earlier) | join(', ') %}
-        {% set kept = panelscale._dialect().all_but.format(replaced) if replaced else '*' %}
+        {% set left_out = spent | batch(8) | map('join', ', ') | join(',\n    ') if loop.last %}
+        {% set kept = panelscale._dialect().all_but.format(left_out) if left_out else '*' %}
         {% do all.append((
             name ~ '_terms' ~ ('_' ~ loop.index if not loop.first),
             panelscale._select([kept] + panelscale._aliased(layer), all[-1][0] if all else rows)

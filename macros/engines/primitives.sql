@@ -16,12 +16,12 @@
     {% if is_fitted and target.type == 'spark' %}
         {{ return(panelscale._spark_sorted_quantiles(probabilities, x)) }}
     {% endif %}
-    {% set dialect, list, items = panelscale._dialect(), '_' ~ probabilities | first ~ '_list', {} %}
+    {% set dialect, items = panelscale._dialect(), {} %}
     {% for name in probabilities %}
-        {% do items.update({name: list ~ '[' ~ (loop.index0 + dialect.first_index) ~ ']'}) %}
+        {% do items.update({name: '_quantiles[' ~ (loop.index0 + dialect.first_index) ~ ']'}) %}
     {% endfor %}
     {{ return({
-        'statistics': {list: dialect.quantiles.format(x, probabilities.values() | join(', '))}, 'derived': items
+        'statistics': {'_quantiles': dialect.quantiles.format(x, probabilities.values() | join(', '))}, 'derived': items
     }) }}
 {% endmacro %}
 

@@ -54,7 +54,7 @@
         {% set mad = panelscale._quantiles({'_mad': '0.5e0'}, options.fit, 'abs(x - _centre)') %}
         {{ return(dict(
             mad,
-            stages=[panelscale._quantiles({'_centre': '0.5e0'}, options.fit)],
+            stages=[dict(panelscale._quantiles({'middle': '0.5e0'}, options.fit), terms=[{'_centre': 'middle'}])],
             statistics=dict(mad.statistics, median='min(_centre)')
         )) }}
     {% endif %}

@@ -9,6 +9,10 @@
     {% else %}
         {% set relation = panelscale._duckdb_call('read_parquet', source.pattern, options) %}
         {% do source.update(relation=relation, columns=panelscale._column_kinds(relation)) %}
+        {# Unlike row_number(), these let a filter on dates skip most of the files. A real column would hide them. #}
+        {% if not source.columns | map('lower') | select('in', ['file_index', 'file_row_number']) | list %}
+            {% do source.update(row_number='cast(file_index as bigint) * 1000000000000 + file_row_number') %}
+        {% endif %}
         {% if 'zoned' in source.columns.values() %}
             {% do source.update(zones=panelscale._duckdb_recorded_zones(source.pattern)) %}
         {% endif %}

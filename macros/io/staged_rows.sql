@@ -35,11 +35,11 @@
 {% endmacro %}
 
 
-{# SQL over base_panel: whether a feature was saved as NaN or an infinity. #}
+{# SQL over base_panel: true where a feature was saved as NaN or an infinity, and otherwise NULL. #}
 {% macro _is_non_finite(panel, feature) %}
     {% set source = panel.source if feature in panel.source.columns else panel.side %}
     {% set saved = panelscale._as_number(panelscale._saved(feature), panel.columns[feature], source) %}
-    {{ return('(' ~ saved ~ ' is not null and ' ~ panelscale._quote(feature) ~ ' is null)') }}
+    {{ return('case when not ' ~ panelscale._dialect().finite.format(saved) ~ ' then true end') }}
 {% endmacro %}
 
 

@@ -15,12 +15,11 @@
             select
                 *,
                 date_number = least({{ reaches | max + 1 }}, count(*) over ()) as is_early,
-                case when is_early then sum(row_count) over (order by date_number) else row_count end as rows_read,
-                sum(row_count) over () as all_rows
+                case when is_early then sum(row_count) over (order by date_number) else row_count end as rows_read
             from {{ dates }}
         )
 
-        select cast(trade_date as string), is_early, rows_read, all_rows
+        select cast(trade_date as string), is_early, rows_read
         from counted
         {% if months %}where date_trunc('month', trade_date) in (select month from {{ months }} where is_stale){% endif %}
         qualify is_early or row_number() over (order by date_number) in (count(*) over () // 2, count(*) over ())
@@ -30,9 +29,8 @@
         {{ return({'dates': []}) }}
     {% endif %}
 
-    {# Up to eight features of each list, evenly spread, within a hundredth of a large panel's values. #}
-    {% set budget = [chosen[0][3] * panel.features | length // 100, 200000] | max %}
-    {% set most = ([1, budget // chosen | sum(attribute=2), 8] | sort)[1] | int %}
+    {# From each list of features, evenly spread, as many as make about 40,000 cells: one at least, 20 at most. #}
+    {% set most = ([1, 40000 // chosen | sum(attribute=2), 20] | sort)[1] | int %}
     {% set features = [] %}
     {% for recipes in panelscale._by_features(panel.recipes) %}
         {% set listed = recipes[0].features %}
@@ -58,7 +56,7 @@
         {% set first = recipe.steps[0] %}
         {% set is_searched = recipe.steps | selectattr('statistics.lambda_') | list != [] %}
         {% set looks_back = 'window' in recipe.steps | map(attribute='scope') %}
-        {% set plain = 'scaled_' ~ first.name if recipe.text in ['zscore(ddof=0)', 'robust', 'minmax'] %}
+        {% set plain = 'scaled_' ~ first.name if recipe.text in panelscale._plain_steps() %}
         {% for feature in recipe.features if feature in sample.features and (sample.history_until or not looks_back) %}
             {% for model in ['scaled_recipes', plain] | select %}
                 {% do checks.append({
@@ -114,13 +112,28 @@
             panelscale._typed(panelscale._quote(name), panel.columns[name], panel.roles[name], panel.source)
         ) %}
     {% endfor %}
+    {# Features that nothing here needs are left unread. So are other dates, for a comparison but not for a list. #}
+    {% set needed = panel.steps | sum(attribute='numbers', start=sample.features)
+        + panel.steps | sum(attribute='groups', start=[]) %}
+    {% set unread = [] if 'features' in panel.steps | map(attribute='scope')
+        else panel.features | reject('in', needed) | list %}
+    {% set columns = panelscale._quote_all(panel.roles | reject('in', set(unread))) | join(', ') %}
+    {% set read, blanks = [], [] %}
+    {% for date in sample.dates if date >= sample.history_until | default('') %}
+        {% do read.append(
+            'select ' ~ columns ~ '\nfrom ' ~ models.stg_panel ~ '\nwhere ' ~ panel.date
+            ~ (' <= ' if date == sample.history_until else ' = ') ~ panelscale._text(date)
+        ) %}
+    {% endfor %}
+    {% for column in panelscale._quote_all(unread) %}
+        {% do blanks.append('cast(null as double) as ' ~ column) %}
+    {% endfor %}
     {{ return([
-        ('sample', 'select * from ' ~ models.stg_panel ~ '\nwhere ' ~ panel.date ~ on_dates
-            ~ (' or ' ~ panel.date ~ " <= '" ~ sample.history_until ~ "'" if panelscale._reach(panel).rows
-                and sample.history_until)),
+        ('read', panelscale._union(read)),
+        ('sample', panelscale._select(['*'] + blanks, 'read')),
         ('checks', panelscale._values(listed)),
         ('given', panelscale._select(
-            keys + panelscale._unpivot(given.values() | list), 'sample\nwhere ' ~ panel.date ~ on_dates
+            keys + panelscale._unpivot(given.values() | list), 'read\nwhere ' ~ panel.date ~ on_dates
         )),
         ('expected', panelscale._union(expected)),
         ('written', panelscale._select(

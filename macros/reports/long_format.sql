@@ -15,15 +15,22 @@
 {% endmacro %}
 
 
+{# A query of (position, feature, recipe, scaled_feature) for columns that are a `feature` under a `recipe`. #}
 {% macro _column_names(columns) %}
-    {% set names = [] %}
+    {# A macro call for every name would take seconds on a wide panel. #}
+    {% set literals, names = {}, [] %}
+    {% for name in (columns | map(attribute='feature') | list + columns | map(attribute='recipe') | list) if name not in literals %}
+        {% do literals.update({name: panelscale._text(name)}) %}
+    {% endfor %}
     {% for column in columns %}
         {% do names.append({
-            'position': loop.index, 'feature': panelscale._text(column.feature),
-            'recipe': panelscale._text(column.recipe), 'scaled_feature': panelscale._text(column.name),
+            'position': loop.index, 'feature': literals[column.feature], 'recipe': literals[column.recipe]
         }) %}
     {% endfor %}
-    {{ return(panelscale._values(names)) }}
+    {{ return(panelscale._select(
+        ['*', "case when recipe = 'raw' then feature else concat(feature, '_', recipe) end as scaled_feature"],
+        panelscale._bracketed(panelscale._values(names)) ~ ' as named'
+    )) }}
 {% endmacro %}
 
 

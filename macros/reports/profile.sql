@@ -1,21 +1,23 @@
 {# One row per group of `keys` and column: all that the reports and the dbt tests need, from one pass over the rows.
-   Each entry of `columns` has the SQL of a `name` and a `column`. It may have that of the column's `input`, of whether
-   that was `non_finite`, and of its `rounding`. #}
+   Each entry of `columns` has the SQL of a `name` and a `column`. It may have that of the column's `input`, of a
+   flag that is NULL unless that was `non_finite`, and of its `rounding`. #}
 {% macro _profile(rows, keys, columns) %}
     {% set profiles = [] %}
     {% for entry in columns %}
         {% set y = entry.column %}
-        {# Sums of squares are quicker than stddev_pop, and as exact where the mean is of the std's size. #}
-        {% set from_sums = 'sqrt(greatest(avg({0} * {0}), pow(avg({0}), 2)) - pow(avg({0}), 2))'.format(y) %}
+        {# Sums are quicker than avg and stddev_pop, and as exact where the mean is of the std's size. #}
+        {% set mean = 'sum({0}) / nullif(count({0}), 0)'.format(y) %}
+        {% set mean_square = 'sum({0} * {0}) / nullif(count({0}), 0)'.format(y) %}
+        {% set from_sums = 'sqrt(greatest({0}, pow({1}, 2)) - pow({1}, 2))'.format(mean_square, mean) %}
         {% do profiles.append({
             'scaled_feature': entry.name,
             'count': 'count(' ~ y ~ ')',
-            'mean': 'avg(' ~ y ~ ')',
+            'mean': mean,
             'std': from_sums if entry.is_centred else 'stddev_pop(' ~ y ~ ')',
             'min': 'min(' ~ y ~ ')',
             'max': 'max(' ~ y ~ ')',
             'filled_count': 'count(' ~ y ~ ') - count(' ~ entry.input ~ ' + ' ~ y ~ ')' if entry.input else '0',
-            'non_finite_count': 'cast(count_if(' ~ entry.non_finite ~ ') as bigint)' if entry.non_finite else '0',
+            'non_finite_count': 'count(' ~ entry.non_finite ~ ')' if entry.non_finite else '0',
             'rounding': 'coalesce(max(' ~ entry.rounding ~ '), 0e0)' if entry.rounding else '0e0',
         }) %}
     {% endfor %}

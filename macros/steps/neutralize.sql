@@ -89,5 +89,7 @@
         {% do slopes.update({slope: 'case when ' ~ is_spent ~ ' then 0e0 else ' ~ products ~ ' / ' ~ e ~ '_squares end'}) %}
         {% do residuals.update({name: name ~ ' - ' ~ slope ~ ' * ' ~ e}) %}
     {% endfor %}
-    {{ return({'statistics': statistics, 'derived': slopes, 'terms': [residuals]}) }}
+    {{ return({
+        'statistics': statistics, 'derived': slopes, 'terms': [residuals], 'replaces': [e, e ~ '_given'] + targets
+    }) }}
 {% endmacro %}

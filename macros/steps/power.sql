@@ -39,8 +39,8 @@
     {% set terms = {'u': transform.logarithm, 's': 'case when x < 0 then -1e0 else 1e0 end' if is_signed else '1e0'} %}
     {% set given = {
         'summary': transform.summary,
-        'terms': [terms, {'powered': panelscale._power(lambda, is_signed)}],
-        'formula': panelscale._finite('powered'),
+        'terms': [terms],
+        'formula': panelscale._finite(panelscale._power(lambda, is_signed)),
         'inverse': transform.inverse,
     } %}
     {% if lambda != 'lambda_' %}
@@ -51,17 +51,18 @@
        Where the next step is blind to shift and scale, the transform is taken of x over its typical size,
        which gives that step the same result in exact arithmetic, and keeps the digits. #}
     {% set resized = {
-        'statistics': {'lambda_': 'min(guess)', '_least': 'min(x)', '_shift': 'min(shift)'},
+        'statistics': {'lambda_': 'min(found)', '_least': 'min(x)', '_shift': 'min(shift)'},
         'derived': {'log_size': 'case when _least > 0 then _shift else 0e0 end'},
-        'terms': [dict(terms, u=terms.u ~ ' - log_size'), given.terms[1]],
+        'terms': [dict(terms, u=terms.u ~ ' - log_size')],
         'inverse': 'case when log_size <> 0 then exp(' ~ panelscale._inverse_power('y', lambda) ~ ' + log_size)'
             ~ (' - 1' if is_signed) ~ ' else ' ~ transform.inverse ~ ' end',
     } %}
     {{ return(dict(
         given,
         scopes=['by', 'fit'],
+        replaces=terms | list,
         stages=panelscale._search_lambda(terms, is_signed),
-        statistics={'lambda_': 'min(guess)'},
+        statistics={'lambda_': 'min(found)'},
         if_units_are_ignored=resized
     )) }}
 {% endmacro %}

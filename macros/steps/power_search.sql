@@ -1,4 +1,4 @@
-{# Stages that leave the maximum-likelihood λ in `guess`.
+{# Stages that leave the maximum-likelihood λ in `found`.
 
    Up to a constant, minus the log-likelihood is f(λ) = ln var(y) / 2 - λ * mean(s * u), which is convex.
    Each pass measures f at three nearby points and takes a Newton step. Where that would leave the
@@ -7,8 +7,9 @@
     {# Where all values have one sign, shifting u leaves λ alone and keeps exp() near 1. #}
     {% set centred = {
         'statistics': {'lowest': 'min(x)', 'highest': 'max(x)', 'mean_u': 'avg(u)'},
-        'derived': {'shift': 'case when (lowest < 0) = (highest < 0) then mean_u else 0e0 end'},
-        'terms': [{'u': 'u - shift'}],
+        'derived': {'middle': 'case when (lowest < 0) = (highest < 0) then mean_u else 0e0 end'},
+        'terms': [{'u': 'u - middle', 'shift': 'middle'}],
+        'replaces': ['u'],
     } %}
     {% set search = {
         'statistics': {'drift': 'avg(s * u)', 'width': 'stddev_pop(s * u)', 'least_x': 'min(x)', 'most_x': 'max(x)'},
@@ -19,6 +20,7 @@
             'low': '-4e0', 'high': '4e0', 'stride': '99e0',
         },
         'repeat': panelscale._newton_pass(is_signed),
+        'terms': [{'found': 'guess'}],
     } %}
     {{ return([{'terms': [terms]}, centred, search]) }}
 {% endmacro %}

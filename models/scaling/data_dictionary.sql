@@ -4,7 +4,7 @@
 {%- set rows = [] %}
 {%- for recipe in _panel().recipes %}
 {%- set steps = recipe.steps %}
-{%- set shared = {
+{%- do rows.append({
     'recipe': _text(recipe.name),
     'steps': _text(recipe.text),
     'formula': _text(steps | map(attribute='summary') | join('; then ')),
@@ -13,12 +13,24 @@
     'is_grouped': steps[-1].options.by is not none,
     'has_spread': steps | selectattr('spread') | list != [],
     'fills_missing': steps | selectattr('fills') | list != [],
-} %}
-{%- for feature in recipe.features %}
-{%- do rows.append(dict(
-    {'position': rows | length + 1, 'scaled_feature': _text(feature ~ '_' ~ recipe.name), 'feature': _text(feature)},
-    **shared
-)) %}
+}) %}
 {%- endfor %}
-{%- endfor %}
-{{ _values(rows) }}
+
+with
+
+names as (
+    {{ _indent(_column_names(_panel().scaled)) }}
+),
+
+recipes as (
+    {{ _indent(_values(rows)) }}
+)
+
+select
+    names.position,
+    names.scaled_feature,
+    names.feature,
+    recipes.*
+from names
+inner join recipes on names.recipe = recipes.recipe
+order by names.position

@@ -3,6 +3,6 @@
 -- depends_on: {{ source('panelscale', 'panel') }}
 {%- set panel = _panel() %}
 {%- set saved = panel.source.relation if execute else 'saved' %}
-{%- set numbered = '(select *, ' ~ _dialect().row_number ~ ' as _row from ' ~ saved ~ ')' %}
+{%- set numbered = '(select *, ' ~ (panel.source.row_number or _dialect().row_number) ~ ' as _row from ' ~ saved ~ ')' %}
 
 {{ _staged_rows(numbered, ['_row'], keep_saved=true) }}

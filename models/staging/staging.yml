@@ -30,7 +30,7 @@ models:
       - {name: "_saved:momentum_20", description: momentum_20 as the file has it.}
       - {name: "_saved:volatility_20", description: volatility_20 as the file has it.}
       - {name: "_saved:amount_ratio_20", description: amount_ratio_20 as the file has it.}
-      - {name: _row, description: The row's place in the input.}
+      - {name: _row, description: Increases with the row's place in the input.}
 
   - name: panel_dates
     description: >-
