@@ -148,6 +148,8 @@ macros:
   - {name: _parse_train, docs: *hidden}
   - {name: _pass_queries, docs: *hidden}
   - {name: _passes, docs: *hidden}
+  - {name: _plain_query, docs: *hidden}
+  - {name: _plain_steps, docs: *hidden}
   - {name: _power, docs: *hidden}
   - {name: _power_step, docs: *hidden}
   - {name: _profile, docs: *hidden}
@@ -190,7 +192,7 @@ macros:
   - {name: _row_fingerprint, docs: *hidden}
   - {name: _rows_with_given, docs: *hidden}
   - {name: _runner_passes, docs: *hidden}
-  - {name: _runner_query, docs: *hidden}
+  - {name: _runner_queries, docs: *hidden}
   - {name: _saved, docs: *hidden}
   - {name: _saved_columns, docs: *hidden}
   - {name: _saved_parameters, docs: *hidden}
@@ -278,7 +280,6 @@ macros:
   - {name: _wall_clock, docs: *hidden}
   - {name: _where_scoped, docs: *hidden}
   - {name: _window, docs: *hidden}
-  - {name: _window_columns, docs: *hidden}
   - {name: _window_context, docs: *hidden}
   - {name: _window_of, docs: *hidden}
   - {name: _window_statistics, docs: *hidden}

@@ -14,7 +14,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from panelscale.batches import Date, batch_sizes, calendar, is_by_date, one_ahead, read_batches, read_tables, tuned_for_reading
+from panelscale.batches import (
+    Date,
+    batch_sizes,
+    calendar,
+    is_by_date,
+    one_ahead,
+    read_batches,
+    read_tables,
+    tuned_for_reading,
+)
 from panelscale.build import Build, Relation, Session, subquery
 from panelscale.parquet import saved_timestamp_types, write_parquet
 from panelscale.runner import Runner
@@ -68,7 +77,9 @@ class Draft:
         if not self.is_by_date:
             by_date = self.build.draft / "by_date.tmp"
             write_parquet(by_date, tables, {})
-            tables = read_tables(self.session, f"from {self.build.macros._parquet(str(by_date))} order by {order}", sizes)
+            tables = read_tables(
+                self.session, f"from {self.build.macros._parquet(str(by_date))} order by {order}", sizes
+            )
         write_parquet(path, (table.drop_columns("_row") for table in tables), self.types)
         (self.build.draft / "by_date.tmp").unlink(missing_ok=True)
 
@@ -129,7 +140,9 @@ class Draft:
         (self.build.draft / self.build.dataset).mkdir()
         columns = "strftime(month, '%Y-%m'), read_from::string, profile_file, is_stale"
         months = self.session.sql(f"select {columns} from {self.build.months_table} order by month").fetchall()
-        logging.getLogger("panelscale").info(f"{sum(month[-1] for month in months)} of {len(months)} months need scaling")
+        logging.getLogger("panelscale").info(
+            f"{sum(month[-1] for month in months)} of {len(months)} months need scaling"
+        )
         profiles = []
         for is_stale, group in groupby(months, lambda month: month[-1]):
             run = {month: (read_from, Path(profile)) for month, read_from, profile, _ in group}

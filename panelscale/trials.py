@@ -10,7 +10,9 @@ from panelscale.build import Build, Relation, Session, subquery
 from panelscale.runner import Runner
 
 
-def fill_hidden_values(session: Session, build_settings: Relation, stg_panel: Relation, panel_dates: Relation) -> pa.Table:
+def fill_hidden_values(
+    session: Session, build_settings: Relation, stg_panel: Relation, panel_dates: Relation
+) -> pa.Table:
     build = Build(build_settings)
     panel, recipes = build.panel, build.macros._trial_recipes(build.panel)
     columns = build.macros._trial_columns(panel, recipes)
@@ -25,7 +27,12 @@ def hidden_cells(runner: Runner, batch: Batch, methods: list[str]) -> Iterator[p
     filled = runner.scale(batch["keys"], batch["values"]).columns
     for feature in batch["hidden"].column_names:
         places = np.flatnonzero(batch["hidden"][feature].is_valid())
-        cells = batch["keys"].select(["symbol", "trade_date"]).append_column("hidden", batch["hidden"][feature]).take(places)
+        cells = (
+            batch["keys"]
+            .select(["symbol", "trade_date"])
+            .append_column("hidden", batch["hidden"][feature])
+            .take(places)
+        )
         cells = cells.append_column("feature", pa.repeat(feature, len(places)))
         for method in methods:
             values = filled[f"{feature}_{method}"].take(places)

@@ -23,8 +23,8 @@ class Runner:
         # Shared, so that runs with the same vars skip parsing.
         self.target = paths.mktemp("target")
 
-    def folder(self):
-        return Folder(self.paths.mktemp("user"), self.target)
+    def folder(self, kind=None):
+        return (kind or Folder)(self.paths.mktemp("user"), self.target)
 
 
 class Folder:

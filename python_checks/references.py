@@ -104,6 +104,12 @@ POINTWISE = {
     "floor": ("clip", {"lower": 0}, lambda x: np.clip(x, 0, None)),
     "threshold": ("binarize", {"threshold": 1.5}, lambda x: np.where(np.isnan(x), x, x >= 1.5)),
     "given_lambda": ("yeo_johnson", {"lambda": 2}, lambda x: stats.yeojohnson(x, 2)),
+    "fill_value": ("fill_value", {"value": -1}, lambda x: np.nan_to_num(x, nan=-1)),
+    "is_missing": ("is_missing", {}, np.isnan),
+}
+FILLS = {
+    "fill_mean": ("fill_mean", {}, lambda x, s: np.nan_to_num(x, nan=s.mean())),
+    "fill_median": ("fill_median", {}, lambda x, s: np.nan_to_num(x, nan=np.median(s))),
 }
 
 
@@ -113,6 +119,22 @@ def recipes(table, **scope):
         name: {"steps": [{step: options | scope}]} | ({"features": ["pb"]} if step == "box_cox" else {})
         for name, (step, options, _) in table.items()
     }
+
+
+SCOPED = WITH_STATISTICS | RANKS
+BY_PREFIX = {
+    "": recipes(SCOPED | POWERS | POINTWISE | FILLS),
+    "by_": recipes(SCOPED | FILLS, by="industry"),
+    "rolling_": recipes(SCOPED, window=3, min_periods=2),
+    "fit_": recipes(SCOPED | FILLS, fit=True),
+}
+# Every step in each of its scopes.
+EVERY_STEP = {prefix + name: recipe for prefix, some in BY_PREFIX.items() for name, recipe in some.items()} | {
+    "l2": {"steps": ["l2"]},
+    "fill_last": {"steps": ["fill_last"]},
+    "em": {"steps": ["fill_em"]},
+    "neutral": {"steps": [{"neutralize": {"industry": "industry", "log": ["market_cap"]}}]},
+}
 
 
 def per_group(reference, values, keys):

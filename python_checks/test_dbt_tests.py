@@ -8,6 +8,7 @@ DAMAGE = {
     "zscores_have_mean_0_and_std_1": "update draft_dataset set std = 1.000001 where scaled_feature = 'pe_zscore'",
     "minmax_lies_in_0_to_1": "update draft_dataset set min = -1e-12 where scaled_feature = 'pe_minmax'",
     "each_date_keeps_its_rows": "delete from draft_dataset where scaled_feature = 'pb_minmax'",
+    "draft_matches_the_models": "insert into draft_audit (model) values ('scaled_recipes')",
     "output_keeps_every_row": "create or replace view ml_dataset_scaled as from stg_panel limit 5",
     "worked_examples_hold": "update worked_examples set expected = null where x = 1000",
 }
@@ -54,13 +55,3 @@ def test_generic_tests_on_a_users_model(folder):
     results = {name: status for name, status in folder.status.items() if name.startswith(("good", "bad"))}
     assert len(results) == 8
     assert results == {name: "pass" if name.startswith("good") else "fail" for name in results}
-
-
-def test_a_wrong_formula_is_never_published(folder):
-    folder.build(make_panel())
-    before = folder.files()
-    steps = folder.copy_project() / "macros" / "steps" / "linear.sql"
-    steps.write_text(steps.read_text().replace("'avg({x}){over}'", "'avg({x}){over} + 1'"))
-    assert not folder.dbt("build")
-    assert folder.status["zscores_have_mean_0_and_std_1"] == "fail"
-    assert folder.files() == before

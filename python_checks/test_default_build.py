@@ -75,29 +75,31 @@ def test_method_comparison_agrees_with_scipy(built, column):
     assert_close(row[["mean", "std", "min", "q1", "median", "q3", "max", "skewness", "kurtosis"]], expected)
 
 
+def test_the_view_of_the_recipes_agrees_with_the_file(built):
+    cells = built.query("from scaled_recipes")
+    view = cells.assign(name=cells.feature + "_" + cells.recipe).pivot(index=KEYS, columns="name", values="value")
+    assert_close(view[SCALED], built.output().sort_values(KEYS)[SCALED], 1e-12)
+
+
+def test_nothing_optional_is_built(built):
+    optional = ("factor", "forecast", "labelled", "em_", "trial", "plot", "month", "scaler")
+    assert not [name for name in built.status if name.startswith(optional)]
+
+
 def test_log_says_what_was_skipped_and_where_the_output_went(built):
     assert "not in the input: roe, momentum_5" in built.log
     assert f"over {len(PANEL)} rows and 12 dates. Wrote {built.outputs}/ml_dataset_scaled.parquet" in built.log
 
 
-def test_zero_spread_is_relative_and_steps_chain(folder):
+def test_zero_spread_is_relative_and_steps_chain(quick):
     values = {"flat": [0.1] * 3, "tiny": [1e-13, 2e-13, 3e-13], "offset": [1e9 + 1e-3, 1e9 + 3e-3, 1e9 + 9e-3]}
     recipes = {"z": ["zscore"], "sample": [{"zscore": {"ddof": 1}}], "chain": ["robust", "minmax"]}
-    output = folder.build(make_panel(3, 1).assign(**values), features=list(values), recipes=recipes)
+    output = quick.build(make_panel(3, 1).assign(**values), features=list(values), recipes=recipes)
     assert (output.filter(like="flat_") == 0).all(axis=None)
     assert_close(output.tiny_z, stats.zscore([1, 2, 3]))
     assert_close(output.tiny_sample, [-1, 0, 1])
     assert_close(output.tiny_chain, [0, 0.5, 1])
     assert_close(output.offset_z, stats.zscore([1, 3, 9]), 1e-4)
-
-
-@pytest.mark.parametrize("order", [["trade_date", "symbol"], ["symbol", "trade_date"]])
-def test_a_panel_of_several_batches(folder, order):
-    panel = make_panel(2000, 700).sort_values(order, ignore_index=True)
-    output = folder.build(panel)
-    pd.testing.assert_frame_equal(output[list(panel)], panel)
-    by_date = panel.groupby("trade_date").pe
-    assert_close(output.pe_zscore, (panel.pe - by_date.transform("mean")) / by_date.transform("std", ddof=0))
 
 
 def test_the_sample_is_what_its_script_writes(monkeypatch):

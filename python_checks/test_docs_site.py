@@ -33,7 +33,7 @@ def test_every_macro_is_documented_or_hidden(site):
         if macro["package_name"] != "panelscale":
             continue
         name, text = macro["name"], macro["description"].replace("\n", " ")
-        is_internal = name.startswith(("_", "duckdb__", "spark__"))
+        is_internal = name.startswith(("_", "duckdb__", "spark__", "materialization_"))
         assert macro["docs"]["show"] != is_internal, name
         if not is_internal:
             assert "Example:" in text and (name.startswith("test_") or "Formula:" in text and "spread" in text), name
@@ -45,14 +45,22 @@ def test_every_macro_is_documented_or_hidden(site):
 def test_lineage_runs_from_the_source_to_the_files(site):
     parents = site["manifest"]["parent_map"]
     assert parents["model.panelscale.base_panel"] == ["source.panelscale.panelscale.panel"]
+    audited = {name.rpartition(".")[2] for name in parents["model.panelscale.draft_audit"]}
+    assert {"draft_dataset", "scaled_recipes", "scaled_zscore", "scaled_robust", "scaled_minmax"} < audited
+    assert "model.panelscale.draft_audit" in parents["model.panelscale.published_files"]
     assert parents["exposure.panelscale.dataset_file"] == ["model.panelscale.published_files"]
 
 
-def test_data_dictionary_and_plots(folder):
+def test_every_optional_model_builds_and_the_plots_are_drawn(folder):
     panel = make_panel(30, 50).assign(**{"$a_$": lambda panel: panel.pb})
-    recipes = {"clean": [{"winsorize": {"lower": 0.05}}, "zscore"]}
-    settings = {"train": {"end": "2025-01-31"}, "label": "pb", "reports": ["plots"]}
+    recipes = {"clean": [{"winsorize": {"lower": 0.05}}, "zscore"], "em": [{"demean": {"fit": True}}, "fill_em"]}
+    folds = [{"name": "a", "train_end": "2025-01-15", "test_start": "2025-01-16", "test_end": "2025-01-31"}]
+    reports = {"plots": True, "imputation_error": True, "forecast_comparison": {"forecasters": ["ols"]}}
+    settings = {"train": {"end": "2025-01-31"}, "folds": folds, "layout": "monthly", "reports": reports}
+    settings |= {"label": "pb", "label_horizon": 1}
     folder.build(panel, features=["pe", "$a_$"], recipes=recipes, **settings)
+    assert {"em_converged", "forecast_comparison", "imputation_error", "ml_dataset_folds"} < set(folder.status)
+    assert folder.dbt("run-operation", "audit_look_ahead") and "no look-ahead" in folder.log
     row = folder.query("from data_dictionary").iloc[0]
     assert (row.scaled_feature, row.steps) == ("pe_clean", "winsorize(lower=0.05, upper=0.99), zscore(ddof=0)")
     assert row.formula == "x clipped to two quantiles; then (x - mean) / std"

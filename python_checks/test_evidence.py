@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from harness import assert_close, make_panel
+from quick import Quick
 from scipy import stats
 
 HORIZON = 10
@@ -31,9 +32,9 @@ SETTINGS = {"label": "label", "label_horizon": HORIZON}
 
 @pytest.fixture(scope="module")
 def built(runner):
-    folder = runner.folder()
-    folder.build(PANEL, features=["signal", "shuffled", *NOISE], recipes={"g": ["gauss_rank"]}, **SETTINGS)
-    return folder
+    quick = runner.folder(Quick)
+    quick.build(PANEL, features=["signal", "shuffled", *NOISE], recipes={"g": ["gauss_rank"]}, **SETTINGS)
+    return quick
 
 
 def spread(day, is_top, is_bottom, weights=None):
@@ -68,41 +69,36 @@ def test_only_the_planted_signal_shows(built):
     assert (abs(noise.icir * np.sqrt(noise.date_count)) > 3.3).sum() >= 3
 
 
-def test_top_n_and_a_label_of_unknown_horizon(folder):
-    folder.build(PANEL[:500], features=["signal"], label="label", top_n=7)
+def test_top_n_and_a_label_of_unknown_horizon(quick):
+    quick.build(PANEL[:500], features=["signal"], label="label", top_n=7)
     day = BOTH[BOTH.trade_date == BOTH.trade_date.min()]
     expected = spread(day, day.signal.rank(ascending=False) <= 7, day.signal.rank() <= 7)
     assert_close(
-        folder.query("from factor_returns where scaled_feature = 'signal' order by trade_date").spread[:1], [expected]
+        quick.query("from factor_returns where scaled_feature = 'signal' order by trade_date").spread[:1], [expected]
     )
-    assert folder.query("from factor_summary")[["rank_ic_t", "sharpe"]].isna().all(axis=None)
-    assert "set panel_label_horizon" in folder.log
+    assert quick.query("from factor_summary")[["rank_ic_t", "sharpe"]].isna().all(axis=None)
+    assert "set panel_label_horizon" in quick.log
 
 
-def test_nothing_is_built_without_a_label(folder):
-    folder.build(make_panel())
-    assert not [name for name in folder.status if name.startswith(("factor", "forecast", "labelled", "em_"))]
-
-
-def test_forecasts_find_a_slope_that_differs_by_size(folder):
+def test_forecasts_find_a_slope_that_differs_by_size(quick):
     panel, random = make_panel(150, 40), np.random.default_rng(0)
     is_big = panel.groupby("trade_date").market_cap.rank(pct=True) > 0.5
     panel["label"] = np.where(is_big, -0.5, 1) * stats.zscore(panel.pe) + random.normal(size=len(panel))
     reports = {"forecast_comparison": {"window": 15, "refit_every": 30, "components": [2]}}
-    folder.build(panel, recipes={"z": ["zscore"]}, label="label", label_horizon=1, reports=reports)
-    table = folder.query("from forecast_comparison where recipe = 'z'").pivot(index="forecaster", columns="fit").rank_ic
+    quick.build(panel, recipes={"z": ["zscore"]}, label="label", label_horizon=1, reports=reports)
+    table = quick.query("from forecast_comparison where recipe = 'z'").pivot(index="forecaster", columns="fit").rank_ic
     assert sorted(table.index) == ["network", "ols", "pcr_2", "scaled_pcr_2", "trees"]
     assert (table.by_size > table.pooled + 0.1).all()
     assert_close(table.loc[["pcr_2", "scaled_pcr_2"]], table.loc[["ols", "ols"]], 1e-6)
 
 
-def test_forecasts_use_only_labels_that_were_complete(folder):
+def test_forecasts_use_only_labels_that_were_complete(quick):
     reports = {"forecast_comparison": {"window": 50, "refit_every": 100, "forecasters": ["ols"], "fits": ["pooled"]}}
-    folder.build(PANEL, features=NOISE, recipes={"z": ["zscore"]}, reports=reports, **SETTINGS)
+    quick.build(PANEL, features=NOISE, recipes={"z": ["zscore"]}, reports=reports, **SETTINGS)
     day = PANEL.trade_date.rank(method="dense")
     # The second refit is on date 161. The label of date 150 ends on date 160.
     train, test = PANEL[day.between(101, 150)], PANEL[day == 161]
     expected = sm.OLS(train.label, sm.add_constant(train[NOISE])).fit().predict(sm.add_constant(test[NOISE]))
     rows = f"recipe = 'raw' and trade_date = '{test.trade_date.iloc[0]}'"
-    assert_close(folder.query(f"from forecasts where {rows} order by symbol").value, expected)
-    assert abs(folder.query("from forecast_comparison").rank_ic_t).max() < 3
+    assert_close(quick.query(f"from forecasts where {rows} order by symbol").value, expected)
+    assert abs(quick.query("from forecast_comparison").rank_ic_t).max() < 3

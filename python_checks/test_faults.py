@@ -86,8 +86,3 @@ def test_two_builds_at_once(folder, state, runner, shares_a_database):
     failed = [log for log, process in zip(logs, (first, second), strict=True) if process.returncode]
     assert len(failed) <= shares_a_database and all("lock" in log for log in failed)
     assert state() == {"new"}
-
-
-def test_too_many_columns_are_refused_at_once(folder):
-    panel = pd.concat([OLD[:5], pd.DataFrame(1.0, range(5), [f"f{number}" for number in range(1700)])], axis=1)
-    assert "5100 scaled columns, and the limit is 5000" in folder.refusal(panel, features={"regex": "^f"})

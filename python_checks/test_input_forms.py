@@ -19,8 +19,8 @@ def zscores(values, dates=DAY):
     return values.astype(float).groupby(dates).transform(stats.zscore, nan_policy="omit")
 
 
-def days(folder):
-    return list(folder.query("select strftime(trade_date, '%Y-%m-%d %H:%M') from panel_dates order by 1").iloc[:, 0])
+def days(quick):
+    return list(quick.query("select strftime(trade_date, '%Y-%m-%d %H:%M') from panel_dates order by 1").iloc[:, 0])
 
 
 spellings = ["%Y%m%d", "%Y-%m-%d", "%Y/%-m/%-d", "%Y-%m-%d 00:00:00", "%Y-%m-%dT00:00:00+08:00", "%Y年%m月%d日"]
@@ -36,25 +36,25 @@ DATES = {
 
 
 @pytest.mark.parametrize("form", DATES)
-def test_dates(folder, form):
+def test_dates(quick, form):
     panel = PANEL.assign(trade_date=DATES[form])
-    output = folder.build(panel)
+    output = quick.build(panel)
     assert_close(output.pe_zscore, zscores(PANEL.pe))
-    assert days(folder) == [f"2025-03-0{day} 00:00" for day in (3, 4, 5, 6)]
-    pd.testing.assert_frame_equal(output[list(panel)], pd.read_parquet(folder.path / "panel.parquet"))
+    assert days(quick) == [f"2025-03-0{day} 00:00" for day in (3, 4, 5, 6)]
+    pd.testing.assert_frame_equal(output[list(panel)], pd.read_parquet(quick.path / "panel.parquet"))
 
 
-def test_months_end_on_their_last_day_and_symbols_may_be_integers(folder):
-    output = folder.build(PANEL.assign(trade_date=202500 + DAY.dt.day, symbol=PANEL.symbol.astype(int)))
+def test_months_end_on_their_last_day_and_symbols_may_be_integers(quick):
+    output = quick.build(PANEL.assign(trade_date=202500 + DAY.dt.day, symbol=PANEL.symbol.astype(int)))
     assert_close(output.pe_zscore, zscores(PANEL.pe))
-    assert days(folder)[:2] == ["2025-03-31 00:00", "2025-04-30 00:00"]
+    assert days(quick)[:2] == ["2025-03-31 00:00", "2025-04-30 00:00"]
 
 
-def test_minute_bars_with_a_pandas_index(folder):
+def test_minute_bars_with_a_pandas_index(quick):
     panel = make_panel(6, 4, start="2025-03-03 09:30", freq="min")
-    panel.set_index(["trade_date", "symbol"]).to_parquet(folder.path / "panel.parquet")
-    assert_close(folder.build().pe_zscore, zscores(panel.pe, panel.trade_date))
-    assert days(folder)[1] == "2025-03-03 09:31"
+    panel.set_index(["trade_date", "symbol"]).to_parquet(quick.path / "panel.parquet")
+    assert_close(quick.build().pe_zscore, zscores(panel.pe, panel.trade_date))
+    assert days(quick)[1] == "2025-03-03 09:31"
 
 
 def awkward_features():
@@ -71,36 +71,36 @@ def awkward_features():
     }
 
 
-def test_feature_types_names_and_paths(folder):
+def test_feature_types_names_and_paths(quick):
     features = awkward_features()
     table = pa.table({"Stock Code": PANEL.symbol, "TRADE_DATE": DAY, **features})
-    pq.write_table(table, folder.path / "it's 因子 data.parquet")
-    folder.outputs = folder.path / "out 'put' 输出"
-    settings = {"symbol": "stock code", "features": list(features), "output_dir": folder.outputs.name}
-    output = folder.build(path="it's 因子 data.parquet", **settings)
+    pq.write_table(table, quick.path / "it's 因子 data.parquet")
+    quick.outputs = quick.path / "out 'put' 输出"
+    settings = {"symbol": "stock code", "features": list(features), "output_dir": quick.outputs.name}
+    output = quick.build(path="it's 因子 data.parquet", **settings)
 
     for name in list(features)[:-1]:
         values = pd.to_numeric(features[name].to_pandas(), errors="coerce").astype(float)
         assert_close(output[f"{name}_zscore"], zscores(values), name=name)
     assert_close(output.order_robust, PANEL.groupby(DAY).pe.transform(lambda x: (x - x.median()) / stats.iqr(x)))
     assert output.count_minmax.isna().all()
-    written = pq.read_schema(folder.outputs / "ml_dataset_scaled.parquet")
+    written = pq.read_schema(quick.outputs / "ml_dataset_scaled.parquet")
     assert [written.field(name).type for name in features] == [values.type for values in features.values()]
-    report = pd.read_csv(folder.outputs / "scaling_report.csv").set_index("scaled_feature")
+    report = pd.read_csv(quick.outputs / "scaling_report.csv").set_index("scaled_feature")
     assert report.loc["'=1+1_zscore", ["feature", "non_finite_count"]].tolist() == ["'=1+1", 5]
 
 
-def test_files_whose_columns_differ(folder):
-    PANEL[:12].drop(columns="pb").to_parquet(folder.path / "a.parquet")
-    PANEL[12:].iloc[:, ::-1].to_parquet(folder.path / "b.parquet")
-    output = folder.build(path="*.parquet")
+def test_files_whose_columns_differ(quick):
+    PANEL[:12].drop(columns="pb").to_parquet(quick.path / "a.parquet")
+    PANEL[12:].iloc[:, ::-1].to_parquet(quick.path / "b.parquet")
+    output = quick.build(path="*.parquet")
     assert_close(output.pe_zscore, zscores(PANEL.pe))
     assert_close(output.pb_zscore, zscores(PANEL.pb).where(PANEL.index >= 12))
 
 
-def test_hive_folder(folder):
-    PANEL.to_parquet(folder.path / "hive", partition_cols=["symbol"])
-    output = folder.build(path="hive").sort_values(["trade_date", "symbol"])
+def test_hive_folder(quick):
+    PANEL.to_parquet(quick.path / "hive", partition_cols=["symbol"])
+    output = quick.build(path="hive").sort_values(["trade_date", "symbol"])
     assert list(output.symbol) == list(PANEL.symbol)
     assert_close(output.pe_zscore, zscores(PANEL.pe))
 
@@ -117,26 +117,26 @@ CSV_FORMS = {
 
 
 @pytest.mark.parametrize("form", CSV_FORMS)
-def test_csv(folder, form):
+def test_csv(quick, form):
     text, options = CSV_FORMS[form]
-    (folder.path / "panel.csv").write_bytes(text.encode())
-    output = folder.build(path="panel.csv", csv_options=options)
+    (quick.path / "panel.csv").write_bytes(text.encode())
+    output = quick.build(path="panel.csv", csv_options=options)
     assert list(output.symbol) == list(PANEL.symbol)
     assert_close(output[["pe", "pe_zscore"]].T, [PANEL.pe, zscores(PANEL.pe)])
-    assert days(folder)[1] == "2025-03-04 00:00"
+    assert days(quick)[1] == "2025-03-04 00:00"
 
 
-def test_csv_whose_surprises_come_late(folder):
+def test_csv_whose_surprises_come_late(quick):
     panel = make_panel(2, 20_000, freq="min").astype({"pe": object})
     panel["symbol"] = "6" + panel.symbol.str[1:]
     panel.loc[len(panel) - 1, ["symbol", "pe", "industry"]] = ["000001", "--", 'a "b", c']
-    panel.to_csv(folder.path / "panel.csv", index=False)
-    last = folder.build(path="panel.csv", csv_options={}).iloc[-1]
+    panel.to_csv(quick.path / "panel.csv", index=False)
+    last = quick.build(path="panel.csv", csv_options={}).iloc[-1]
     assert (last.symbol, last.industry) == ("000001", 'a "b", c')
     assert np.isnan(last.pe_zscore) and abs(last.pb_zscore) == pytest.approx(1)
 
 
-def test_csv_with_a_title_as_wide_as_its_table(folder):
-    (folder.path / "panel.csv").write_text("Factor export,,,,,\n,,,,,\n" + CSV)
-    assert "{skip: 2}" in folder.refusal(path="panel.csv")
-    assert_close(folder.build(path="panel.csv", csv_options={"skip": 2}).pe_zscore, zscores(PANEL.pe))
+def test_csv_with_a_title_as_wide_as_its_table(quick):
+    (quick.path / "panel.csv").write_text("Factor export,,,,,\n,,,,,\n" + CSV)
+    assert "{skip: 2}" in quick.refusal(path="panel.csv")
+    assert_close(quick.build(path="panel.csv", csv_options={"skip": 2}).pe_zscore, zscores(PANEL.pe))

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from harness import KEYS, assert_close, finite, make_awkward_panel, make_panel
 from plain_em import plain_em
+from quick import Quick
 
 PANEL = make_awkward_panel(dates=14)
 X = finite(PANEL.pe)
@@ -23,15 +24,15 @@ def factor_panel(symbols, dates, correlation, missing=0.15, seed=0):
 
 @pytest.fixture(scope="module")
 def built(runner):
-    folder = runner.folder()
+    quick = runner.folder(Quick)
     recipes = {step: [step] for step in ["fill_mean", "fill_median", "is_missing"]} | {
         "value": [{"fill_value": {"value": -1}}],
         "last": [{"fill_last": {"limit": 2}}],
         "fitted": [{"fill_median": {"fit": True}}],
         "chain": [{"fill_last": {"limit": 2}}, {"fill_mean": {"by": "industry"}}, "fill_mean"],
     }
-    folder.build(PANEL, recipes=recipes, train={"end": "2025-01-09"})
-    return folder
+    quick.build(PANEL, recipes=recipes, train={"end": "2025-01-09"})
+    return quick
 
 
 def test_simple_fills_agree_with_pandas(built):
@@ -71,58 +72,59 @@ def test_missingness_reports_agree_with_pandas(built):
     assert_close(built.query("from feature_correlations").correlation, [np.mean([d.pe.corr(d.pb) for d in varied])])
 
 
-def test_em_agrees_with_the_plain_algorithm_and_sees_one_date(folder):
+def test_em_agrees_with_the_plain_algorithm_and_sees_one_date(quick):
     panel = factor_panel(60, 3, 0.6).assign(member=lambda panel: panel.symbol != "000005")
     panel.loc[7, FACTORS] = np.nan
     recipes = {"em": [{"fill_em": {"tolerance": 1e-11}}], "zero": ["fill_value", "demean"]}
-    output = folder.build(panel, features=FACTORS, recipes=recipes, universe="member")
+    output = quick.build(panel, features=FACTORS, recipes=recipes, universe="member")
     filled = output[[f"{name}_em" for name in FACTORS]]
     for _, day in panel[panel.member].groupby("trade_date"):
         assert_close(filled.loc[day.index], plain_em(day[FACTORS].to_numpy(), 1e-11), 1e-6)
     assert filled[~panel.member].isna().all(axis=None)
     assert_close(output.a_zero.groupby(panel.trade_date).mean(), [0] * 3)
     assert output.a_em.equals(panel.a.where(panel.member).fillna(output.a_em))
-    diagnostics = folder.query("from em_diagnostics")
+    diagnostics = quick.query("from em_diagnostics")
     assert len(diagnostics) == 3 and diagnostics.converged.all() and (diagnostics.ridge == 0).all()
 
 
-def test_em_copes_with_degenerate_dates(folder):
+def test_em_copes_with_degenerate_dates(quick):
     panel = factor_panel(40, 3, 0.5)
     panel = panel.assign(
         twin=panel.a.where(panel.index % 4 > 0), flat=np.where(panel.b.isna(), np.nan, 0.1), empty=np.nan
     )
     panel = panel[(panel.index < 83)]
     features = [*FACTORS, "twin", "flat", "empty"]
-    output = folder.build(panel, features=features, recipes={"em": [{"fill_em": {"tolerance": 1e-14}}]})
+    output = quick.build(panel, features=features, recipes={"em": [{"fill_em": {"tolerance": 1e-14}}]})
     assert output[[f"{name}_em" for name in features[:-1]]].notna().all(axis=None)
     assert output.empty_em.isna().all() and set(output.flat_em) == {0.1}
     assert output.twin_em[:80].corr(panel.a) > 0.99
-    assert folder.query("from em_diagnostics order by trade_date").ridge.iloc[-1] == 0.1
+    assert quick.query("from em_diagnostics order by trade_date").ridge.iloc[-1] == 0.1
 
 
-def test_em_warns_where_it_does_not_converge(folder):
+def test_em_warns_where_it_does_not_converge(quick):
     panel = factor_panel(2000, 1, 0.5, missing=0)
     panel.loc[8:, "a"] = np.nan
-    folder.build(panel, features=FACTORS, recipes={"em": [{"fill_em": {"tolerance": 1e-12}}]})
-    assert folder.status["em_converged"] == "warn"
-    assert folder.query("from em_diagnostics").iterations.tolist() == [1000]
+    quick.build(panel, features=FACTORS, recipes={"em": [{"fill_em": {"tolerance": 1e-12}}]})
+    assert len(quick.failures("em_converged")) == 1
+    assert quick.query("from em_diagnostics").iterations.tolist() == [1000]
 
 
-def test_em_after_a_fitted_step_is_run_for_each_fold(folder):
+def test_em_after_a_fitted_step_is_run_for_each_fold(quick):
     panel = factor_panel(40, 4, 0.5)
     folds = [{"name": "a", "train_end": "2025-01-02", "test_start": "2025-01-03", "test_end": "2025-01-06"}]
     recipes = {"em": [{"zscore": {"fit": True}}, {"fill_em": {"tolerance": 1e-10}}]}
-    folder.build(panel, features=FACTORS, recipes=recipes, folds=folds, train={"end": "2025-01-01"})
+    quick.build(panel, features=FACTORS, recipes=recipes, folds=folds, train={"end": "2025-01-01"})
     scaled = (panel[FACTORS] - panel[FACTORS][:80].mean()) / panel[FACTORS][:80].std(ddof=0)
-    output = folder.output("ml_dataset_folds")
+    output = quick.output("ml_dataset_folds")
     assert_close(output.filter(like="_em")[120:], plain_em(scaled[120:].to_numpy(), 1e-10), 1e-6)
+    assert quick.query("from em_diagnostics").fold.fillna("").value_counts().to_dict() == {"": 4, "a": 4}
 
 
 @pytest.mark.parametrize("correlation", [0.0, 0.8])
-def test_imputation_error_finds_the_noise_floor(folder, correlation):
+def test_imputation_error_finds_the_noise_floor(quick, correlation):
     panel = factor_panel(1000, 12, correlation, missing=0)
-    folder.build(panel, features=FACTORS, recipes={"z": ["zscore"]}, reports=["imputation_error"])
-    table = folder.query("from imputation_error")
+    quick.build(panel, features=FACTORS, recipes={"z": ["zscore"]}, reports=["imputation_error"])
+    table = quick.query("from imputation_error")
     overall = table[table.cap_decile.isna()].groupby("method").agg({"rmse": "mean", "hidden_count": "mean"})
     floor = np.sqrt(1 - 3 * correlation**2 / (1 + 2 * correlation))
     # An error below the floor would mean that hidden values had reached the fill.

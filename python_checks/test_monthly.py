@@ -2,7 +2,8 @@
 
 import pandas as pd
 import pytest
-from harness import make_panel
+from harness import assert_close, make_panel
+from quick import Quick
 
 PANEL = make_panel(8, 150)
 # One stock is suspended through February and March.
@@ -16,33 +17,33 @@ def restated(panel, day):
 
 
 @pytest.fixture
-def rerun(folder, runner):
+def rerun(quick, runner):
     """Builds in the monthly layout, checks against a single-file build, and returns the months written."""
 
     def written():
-        files = (folder.outputs / "ml_dataset_scaled").glob("*/data.parquet")
+        files = (quick.outputs / "ml_dataset_scaled").glob("*/data.parquet")
         return {int(file.parent.name[-2:]): file.stat().st_mtime_ns for file in files}
 
     def run(panel, **settings):
-        before, whole = written(), runner.folder()
-        monthly = folder.build(panel, layout="monthly", **settings).drop(columns="panel_month")
+        before, whole = written(), runner.folder(Quick)
+        monthly = quick.build(panel, layout="monthly", **settings).drop(columns="panel_month")
         expected = whole.build(panel, **settings).sort_values(["trade_date", "symbol"], ignore_index=True)
         pd.testing.assert_frame_equal(monthly, expected, rtol=1e-9, atol=1e-9)
-        pd.testing.assert_frame_equal(*(each.query("from scaling_report") for each in (folder, whole)), atol=1e-9)
+        pd.testing.assert_frame_equal(*(each.query("from scaling_report") for each in (quick, whole)), atol=1e-9)
         return {month for month, time in written().items() if time != before.get(month)}
 
     return run
 
 
-def test_only_changed_months_are_scaled(rerun, folder):
+def test_only_changed_months_are_scaled(rerun, quick):
     settings = {"recipes": {"z": ["zscore"], "em": ["fill_em"]}}
     assert rerun(PANEL[:-8], **settings) == ALL
     assert rerun(PANEL.sort_values(["symbol", "trade_date"]), **settings) == {7}
     changed = restated(PANEL, "2025-04-15").drop(index=3).query("trade_date.dt.month != 6")
     # As after a build that was killed while it published May.
-    next(folder.outputs.glob("ml_dataset_scaled/*-05/_profile-*")).unlink()
+    next(quick.outputs.glob("ml_dataset_scaled/*-05/_profile-*")).unlink()
     assert rerun(changed, **settings) == {1, 4, 5}
-    assert not list(folder.outputs.glob("ml_dataset_scaled/*-06"))
+    assert not list(quick.outputs.glob("ml_dataset_scaled/*-06"))
     assert rerun(changed, recipes={"z": ["robust"], "em": ["fill_em"]}) == ALL - {6}
 
 
@@ -52,15 +53,25 @@ def test_rolling_steps_reach_later_months_across_a_suspension(rerun):
     assert {1, 4} <= rerun(restated(PANEL, "2025-01-31"), recipes=recipes) <= {1, 2, 3, 4, 5}
 
 
-def test_training_rows_and_attributes_count_as_input(rerun, folder):
+def test_training_rows_and_attributes_count_as_input(rerun, quick):
     side = pd.DataFrame({"symbol": PANEL.symbol.unique(), "trade_date": "2024-01-01", "sector": list("aabbaabb")})
-    side.to_parquet(folder.path / "side.parquet")
+    side.to_parquet(quick.path / "side.parquet")
     settings = {
         "recipes": {"z": [{"zscore": {"fit": True, "by": "sector"}}]},
         "train": {"end": "2025-01-20"},
-        "attributes": {"path": str(folder.path / "side.parquet")},
+        "attributes": {"path": str(quick.path / "side.parquet")},
     }
     assert rerun(PANEL, **settings) == ALL
-    pd.concat([side, side[:1].assign(trade_date="2025-06-20", sector="b")]).to_parquet(folder.path / "side.parquet")
+    pd.concat([side, side[:1].assign(trade_date="2025-06-20", sector="b")]).to_parquet(quick.path / "side.parquet")
     assert rerun(restated(PANEL, "2025-01-31"), **settings) == {1, 6, 7}
     assert rerun(restated(PANEL, "2025-01-15"), **settings) == ALL
+
+
+def test_a_change_to_a_steps_sql_scales_every_month_again(quick):
+    steps = quick.copy_project() / "macros" / "steps" / "pointwise.sql"
+    settings = {"layout": "monthly", "recipes": {"a": ["arctan"]}}
+    before = quick.build(PANEL, **settings)
+    quick.build(**settings)
+    assert not quick.query("from month_plan").is_stale.any()
+    steps.write_text(steps.read_text().replace("'2 * atan(x) / pi()'", "'4 * atan(x) / pi()'"))
+    assert_close(quick.build(**settings).pb_a, 2 * before.pb_a)

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from harness import assert_close, finite, make_awkward_panel
+from quick import Quick
 
 PANEL = make_awkward_panel(40).assign(
     beta=lambda panel: np.random.default_rng(3).normal(1, 0.3, len(panel)),
@@ -35,11 +36,11 @@ def residuals(day, feature, industry=None, log=(), linear=(), weight=None):
 
 @pytest.fixture(scope="module")
 def built(runner):
-    folder = runner.folder()
+    quick = runner.folder(Quick)
     recipes = {name: [{"neutralize": options}] for name, options in OPTIONS.items()}
     recipes["z"] = {"features": ["explained", "constant"], "steps": [{"neutralize": BOTH}, "zscore"]}
-    folder.build(PANEL, recipes=recipes | {"plain": ["zscore"]})
-    return folder
+    quick.build(PANEL, recipes=recipes | {"plain": ["zscore"]})
+    return quick
 
 
 @pytest.mark.parametrize("name", OPTIONS)

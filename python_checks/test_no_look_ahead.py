@@ -1,59 +1,35 @@
-"""Properties of every step, on the compiled SQL of a real build, and the audit that users run."""
+"""Properties of every step, and the audit that users run."""
 
 import numpy as np
 import pandas as pd
 import pytest
 import references as ref
-from harness import PROJECT, assert_close, finite, make_awkward_panel, make_panel
+from direct import MACROS, by_runner, describe, stage
+from harness import KEYS, assert_close, make_awkward_panel, make_panel
 from hypothesis import given
 from hypothesis import strategies as st
 
+from panelscale.errors import InputError
+
 PANEL = make_awkward_panel(12, 9).assign(pb=lambda panel: abs(panel.pb))
-TRAIN = {"end": "2025-01-03"}
-SCOPED = ref.WITH_STATISTICS | ref.RANKS
-FILLS = {name: (name, {}, None) for name in ["fill_mean", "fill_median"]}
-GROUPS = {
-    "": ref.recipes(SCOPED | ref.POWERS | ref.POINTWISE | FILLS),
-    "by_": ref.recipes(SCOPED | FILLS, by="industry"),
-    "rolling_": ref.recipes(SCOPED, window=3, min_periods=2),
-    "fit_": ref.recipes(SCOPED | FILLS, fit=True),
-    "other_": {step: {"steps": [step]} for step in ["l2", "fill_value", "fill_last", "is_missing"]}
-    | {"neutral": {"steps": [{"neutralize": {"industry": "industry", "log": ["market_cap"]}}]}},
-}
-RECIPES = {prefix + name: recipe for prefix, recipes in GROUPS.items() for name, recipe in recipes.items()}
+SETTINGS = {"recipes": ref.EVERY_STEP, "features": ["pb"], "train": {"end": "2025-01-03"}}
+DESCRIBED = describe(PANEL, **SETTINGS)
 seeds = st.integers(0, 2**32 - 1)
 
 
 @pytest.fixture(scope="module")
-def scale(runner):
-    """Runs the build's own scaled_batch on any frame."""
-    folder = runner.folder()
-    folder.build(PANEL, features=["pb"], recipes=RECIPES, train=TRAIN)
-
+def scale():
     def run(frame):
-        batch = frame.assign(_row=frame.index, pb=finite(frame.pb))
-        carried = ", ".join(f"null as _carried_{number}" for number in range(1, 5))
-        database.register("batch", batch)
-        database.execute(f"create or replace temp view history as select {carried} where false")
-        scaled = database.sql("from scaled_batch('batch', 'history') order by _row").df()
-        return scaled.set_index("_row")[[f"pb_{name}" for name in RECIPES]]
+        stage(frame, DESCRIBED)
+        scaled = by_runner(frame, DESCRIBED, dates_per_batch=100)
+        return scaled.reindex(pd.MultiIndex.from_frame(frame[KEYS])).set_axis(frame.index).sort_index()
 
-    with folder.connect() as database:
-        database.execute("set disabled_optimizers = 'join_order,projection_pullup'")  # as the build does
-        run.full = run(PANEL)
-        yield run
+    run.full = run(PANEL)
+    return run
 
 
 def test_every_step_is_covered():
-    defined = {
-        line.split("_step__")[1].split("(")[0]
-        for file in (PROJECT / "macros" / "steps").iterdir()
-        for line in file.read_text().splitlines()
-        if line.startswith("{% macro _step__")
-    }
-    steps = [step for recipe in RECIPES.values() for step in recipe["steps"]]
-    # fill_em runs in Python, and has this property tested with the other fills.
-    assert {step if isinstance(step, str) else next(iter(step)) for step in steps} == defined - {"fill_em"}
+    assert sorted(set(MACROS._step_names(ref.EVERY_STEP))) == MACROS._known_steps()
 
 
 @given(seed=seeds, cut=st.sampled_from(sorted(set(PANEL.trade_date))[2:-1]), dropped=st.sampled_from([0, 0.5, 1]))
@@ -78,19 +54,21 @@ def test_units_change_nothing(scale, shift, factor):
     assert_close(scale(PANEL.assign(pb=(PANEL.pb + shift) * factor))[columns], scale.full[columns], 1e-7)
 
 
-def test_the_audit_passes_on_the_shipped_steps(folder):
-    folder.build(PANEL, features=["pb"], recipes=RECIPES | {"em": ["fill_em"]}, train=TRAIN)
-    assert folder.dbt("run-operation", "audit_look_ahead"), folder.log
-    assert f"all {len(RECIPES) + 1} scaled columns are unchanged" in folder.log
+def test_the_audit_passes_on_the_shipped_steps(quick):
+    quick.build(PANEL, **SETTINGS)
+    quick.render("{{ audit_look_ahead() }}")
+    assert f"all {len(ref.EVERY_STEP)} scaled columns are unchanged" in quick.log
 
 
-def test_the_audit_fails_on_a_leaky_step(folder):
-    (folder.copy_project() / "macros" / "steps" / "leaky.sql").write_text(
-        """{% macro _step__leaky(step) %}
-        {{ return({'summary': 'x - the mean of all dates', 'formula': '{x} - avg({x}) over ()'}) }}
+def test_the_audit_fails_on_a_leaky_step(quick):
+    (quick.copy_project() / "macros" / "steps" / "leaky.sql").write_text(
+        """{% macro _step__leaky(options) %}
+        {{ return({'summary': 'x - the mean of all dates', 'formula': 'x - avg(x) over ()'}) }}
         {% endmacro %}"""
     )
-    folder.build(PANEL, features=["pb"], recipes={"fine": ["zscore"], "leak": ["leaky"]})
-    assert not folder.dbt("run-operation", "audit_look_ahead", "--args", "{cut: 2025-01-06}")
-    rows = np.isfinite(PANEL.pb[PANEL.trade_date <= pd.Timestamp("2025-01-06")]).sum()
-    assert f"earlier values change in pb_leak ({rows} rows)." in folder.log
+    # With three dates draft_audit sees the whole panel, and so the same leak in the file and in the view.
+    panel = PANEL[PANEL.trade_date <= "2025-01-03"]
+    quick.build(panel, features=["pb"], recipes={"fine": ["zscore"], "leak": ["leaky"]})
+    rows = np.isfinite(PANEL.pb[PANEL.trade_date <= pd.Timestamp("2025-01-02")]).sum()
+    with pytest.raises(InputError, match=rf"earlier values change in pb_leak \({rows} rows\)\."):
+        quick.render("{{ audit_look_ahead('2025-01-02') }}")

@@ -38,17 +38,24 @@ CASES = {
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_refusal(folder, case):
+def test_refusal(quick, case):
     panel, settings, phrases = CASES[case]
-    message = folder.refusal(panel, **settings)
+    message = quick.refusal(panel, **settings)
     assert [phrase for phrase in phrases if phrase not in message] == [], message
 
 
-def test_a_link_from_the_input_to_the_output(folder):
-    folder.outputs.mkdir(parents=True)
-    PANEL.to_parquet(folder.outputs / "ml_dataset_scaled.parquet")
-    (folder.path / "panel.parquet").symlink_to(folder.outputs / "ml_dataset_scaled.parquet")
-    assert "is also an input" in folder.refusal()
+@pytest.mark.parametrize("case", ["unknown var", "text", "overflow"])
+def test_dbt_shows_the_message_alone(folder, case):
+    """These stop it while it parses, in a hook and in a Python model."""
+    panel, settings, phrases = CASES[case]
+    assert phrases[0] in folder.refusal(panel, **settings)
+
+
+def test_a_link_from_the_input_to_the_output(quick):
+    quick.outputs.mkdir(parents=True)
+    PANEL.to_parquet(quick.outputs / "ml_dataset_scaled.parquet")
+    (quick.path / "panel.parquet").symlink_to(quick.outputs / "ml_dataset_scaled.parquet")
+    assert "is also an input" in quick.refusal()
 
 
 def test_refused_and_empty_builds_leave_the_outputs(folder):

@@ -13,19 +13,19 @@ SIDE = pd.DataFrame(
 BY_INDUSTRY = {"z": [{"zscore": {"by": "industry"}}]}
 
 
-def test_rows_outside_the_universe_enter_no_statistic_and_get_null(folder):
+def test_rows_outside_the_universe_enter_no_statistic_and_get_null(quick):
     panel = PANEL.assign(member=[1, 1, 0, 1, None, 1, 1, 1] * 6)
-    output = folder.build(panel, universe="member", recipes={"zscore": ["zscore"], "log": ["log"]})
+    output = quick.build(panel, universe="member", recipes={"zscore": ["zscore"], "log": ["log"]})
     expected = ref.per_group(ZSCORE, panel.pe.where(panel.member == 1), panel.trade_date)
     assert_close(output.pe_zscore, expected)
-    assert_close(folder.query("from scaled_zscore order by trade_date, symbol").pe_zscore, expected)
+    assert_close(quick.query("from scaled_zscore order by trade_date, symbol").pe_zscore, expected)
     assert list(output.pb_log.notna()) == list(panel.member == 1)
 
 
-def test_attributes_are_joined_as_of_each_date(folder):
-    SIDE.to_parquet(folder.path / "side.parquet")
+def test_attributes_are_joined_as_of_each_date(quick):
+    SIDE.to_parquet(quick.path / "side.parquet")
     attributes = {"path": "side.parquet", "date": "since"}
-    output = folder.build(PANEL, attributes=attributes, universe="member", recipes=BY_INDUSTRY)
+    output = quick.build(PANEL, attributes=attributes, universe="member", recipes=BY_INDUSTRY)
     side = SIDE.assign(symbol=SIDE.symbol.map("{:06d}".format), since=pd.to_datetime(SIDE.since, format="%Y%m%d"))
     known = pd.merge_asof(PANEL, side.sort_values("since"), left_on="trade_date", right_on="since", by="symbol")
     pd.testing.assert_frame_equal(output[list(PANEL)], PANEL)
@@ -34,10 +34,10 @@ def test_attributes_are_joined_as_of_each_date(folder):
     )
 
 
-def test_undated_attributes_need_static(folder):
-    SIDE[:9].drop(columns="since").to_csv(folder.path / "side.csv", index=False)
-    assert "look-ahead" in folder.refusal(PANEL, attributes={"path": "side.csv"})
-    output = folder.build(attributes={"path": "side.csv", "static": True}, recipes=BY_INDUSTRY)
+def test_undated_attributes_need_static(quick):
+    SIDE[:9].drop(columns="since").to_csv(quick.path / "side.csv", index=False)
+    assert "look-ahead" in quick.refusal(PANEL, attributes={"path": "side.csv"})
+    output = quick.build(attributes={"path": "side.csv", "static": True}, recipes=BY_INDUSTRY)
     assert_close(output.pe_z, ref.per_group(ZSCORE, PANEL.pe, [PANEL.trade_date, PANEL.symbol.astype(int) % 2]))
 
 
@@ -50,6 +50,6 @@ def test_undated_attributes_need_static(folder):
         (SIDE.assign(pe=1), 'both have the column "pe"'),
     ],
 )
-def test_bad_attributes(folder, side, phrase):
-    side.to_parquet(folder.path / "side.parquet")
-    assert phrase in folder.refusal(PANEL, attributes={"path": "side.parquet", "date": "since"})
+def test_bad_attributes(quick, side, phrase):
+    side.to_parquet(quick.path / "side.parquet")
+    assert phrase in quick.refusal(PANEL, attributes={"path": "side.parquet", "date": "since"})

@@ -2,12 +2,13 @@ version: 2
 
 seeds:
   - name: worked_examples
-    description: One row per value of a small example whose scaled result was worked out from the formula.
+    description: One row per value of a small example whose scaled result was worked out apart from the SQL.
     config:
       enabled: "{{ project_name == 'panelscale' }}"
       column_types: {x: double, expected: double}
     columns:
       - {name: example, description: The example. Its rows form one cross-section.}
       - {name: step, description: The step that it illustrates.}
+      - {name: place, description: "The value's place in the example, from 1."}
       - {name: x, description: The input.}
       - {name: expected, description: "The result, to eight decimals."}

@@ -1,0 +1,132 @@
+"""The project's own models, rendered in plain Jinja and run when they are first needed.
+
+A dbt build takes seconds. This serves tests of what the models compute; Folder serves those of how dbt runs them.
+"""
+
+import contextlib
+import functools
+import hashlib
+import json
+import os
+import re
+import runpy
+from types import SimpleNamespace
+
+import duckdb
+import pytest
+from harness import Folder
+
+from panelscale.errors import InputError
+from panelscale.macros import JINJA, Macros
+
+template = functools.cache(JINJA.from_string)
+
+
+class Relation(str):
+    def render(self):
+        return self
+
+    def incorporate(self, path):
+        return Relation(path["identifier"])
+
+
+class Result(list):
+    """As much of run_query's table as the macros use."""
+
+    rows = property(list)
+    columns = property(lambda self: [Column(values) for values in zip(*self, strict=True)])
+
+
+class Column(tuple):
+    def values(self):
+        return self
+
+
+class Quick(Folder):
+    database = None
+
+    def start(self):
+        if self.database:
+            self.database.close()
+        (self.path / "quick.duckdb").unlink(missing_ok=True)
+        self.database = duckdb.connect(self.path / "quick.duckdb")
+        self.database.execute("set global timezone = 'UTC'")
+        self.built, self.log = set(), ""
+        self.macros = Macros(
+            self.project,
+            var=self.vars.get,
+            ref=self.ref,
+            source=lambda *_: "",
+            this=Relation(),
+            run_query=lambda sql: Result(self.database.execute(sql).fetchall()),
+            load_relation=str,
+            log=lambda message, _: setattr(self, "log", f"{self.log}{message}\n"),
+            execute=True,
+            flags={},
+            graph={},
+            invocation_id="quick",
+            invocation_args_dict={"vars": self.vars},
+            project_name="panelscale",
+            env_var=os.environ.get,
+            tojson=json.dumps,
+            local_md5=lambda text: hashlib.md5(text.encode()).hexdigest(),
+        )
+        self.macros.names["target"].path = "quick.duckdb"
+        projects = {"panelscale": SimpleNamespace(project_root=str(self.project))}
+        self.macros.names["adapter"].config = SimpleNamespace(load_dependencies=lambda: projects)
+
+    def render(self, text, **names):
+        """Jinja as a model of the project would see it."""
+        bare = {name: lambda *args, name=name, **kwargs: self.macros[name](*args, **kwargs) for name in self.macros}
+        with contextlib.chdir(self.path):
+            return template(text).render(bare | self.macros.names | {"config": lambda **_: ""} | names)
+
+    def ref(self, *names):
+        name = names[-1]
+        if name not in self.built:
+            self.built.add(name)
+            (file,) = [*self.project.glob(f"models/*/{name}.[sp][qy]*"), *self.project.glob(f"seeds/{name}.csv")]
+            with contextlib.chdir(self.path):
+                {".sql": self.run_sql, ".py": self.run_python, ".csv": self.run_seed}[file.suffix](name, file)
+        return Relation(f"main.{name}")
+
+    def run_sql(self, name, file):
+        config = {}
+        sql = self.render(file.read_text(), config=lambda **given: config.update(given) or "")
+        assert config["enabled"], f"{name} is off"
+        self.database.execute(f"create {'table' if config.get('materialized') == 'table' else 'view'} {name} as {sql}")
+        if config.get("materialized") == "view_and_macro":
+            over_any_table = sql.replace("main.stg_panel", "query_table(_rows)")
+            self.database.execute(f"create macro {name}(_rows) as table ({over_any_table})")
+        self.render(config.get("post_hook", ""), this=Relation(name))
+
+    def run_python(self, name, file):
+        dbt = SimpleNamespace(ref=lambda name: self.database.sql(f"from {self.ref(name)}"))
+        result = runpy.run_path(file)["model"](dbt, self.database)
+        with self.database.cursor() as cursor:
+            cursor.register("result", result).execute(f"create table {name} as from result")
+
+    def run_seed(self, name, file):
+        self.database.execute(f"create table {name} as from '{file}'")
+
+    def build(self, panel=None, **settings):
+        self.use(panel, **settings).start()
+        self.ref("ml_dataset_scaled")
+        return self.output()
+
+    def refusal(self, panel=None, **settings):
+        before = self.files()
+        with pytest.raises((InputError, duckdb.Error)) as raised:
+            self.build(panel, **settings)
+        assert self.files() == before
+        return str(raised.value)
+
+    def query(self, sql):
+        for name in {file.stem for file in self.project.glob("models/*/*")} & set(re.findall(r"\w+", sql)):
+            self.ref(name)
+        with contextlib.chdir(self.path):
+            return self.database.sql(sql).df()
+
+    def failures(self, test):
+        """The rows that one of the project's singular dbt tests finds."""
+        return self.database.sql(self.render((self.project / "tests" / f"{test}.sql").read_text())).df()
