@@ -93,6 +93,7 @@ macros:
   - {name: _is_rounding, docs: *hidden}
   - {name: _is_zero, docs: *hidden}
   - {name: _join_attributes, docs: *hidden}
+  - {name: _joined_statistics, docs: *hidden}
   - {name: _knots, docs: *hidden}
   - {name: _known_steps, docs: *hidden}
   - {name: _learned, docs: *hidden}
@@ -298,6 +299,8 @@ macros:
   - {name: duckdb___parquet, docs: *hidden}
   - {name: duckdb___repeat, docs: *hidden}
   - {name: duckdb___unpivot, docs: *hidden}
+  - {name: materialization_package_table_duckdb, docs: *hidden}
+  - {name: materialization_view_and_macro_duckdb, docs: *hidden}
   - {name: spark___absolute, docs: *hidden}
   - {name: spark___asof_join, docs: *hidden}
   - {name: spark___average_rank, docs: *hidden}
@@ -307,5 +310,3 @@ macros:
   - {name: spark___parquet, docs: *hidden}
   - {name: spark___repeat, docs: *hidden}
   - {name: spark___unpivot, docs: *hidden}
-  - {name: materialization_package_table_duckdb, docs: *hidden}
-  - {name: materialization_view_and_macro_duckdb, docs: *hidden}

@@ -59,7 +59,7 @@ class Draft:
     def sizes(self, dates: list[Date]) -> list[int]:
         return batch_sizes(dates, len(self.panel["source"]["columns"]) + len(self.scaled), self.runner.reach)
 
-    def parts(self, rows: str, sizes: list[int], fold: str | None = None, **added: str) -> Iterator[Part]:
+    def parts(self, rows: str, sizes: list[int], fold: str | None = None, /, **added: str) -> Iterator[Part]:
         """`rows` is a FROM clause. `added` has the SQL of columns to put before the output's own."""
         columns = self.build.macros._batch_columns(self.panel, fold)
         columns["saved"] = added | columns["saved"]

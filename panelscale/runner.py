@@ -92,7 +92,7 @@ class Runner:
         history = Rows(pa.concat_tables([self.past_keys, keys])) if self.past_keys else rows
         latest = history.latest(self.reach) if self.reach else None
 
-        columns, profiles = {}, []
+        columns, profiles = dict[str, Column](), list[pa.Table]()
         for number, chain in enumerate(self.chains):
             known: Values = {"x_given": {feature: values[feature] for feature in chain.features}}
             for place, each in enumerate(chain.passes, 1):

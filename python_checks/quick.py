@@ -33,8 +33,10 @@ class Relation(str):
 class Result(list):
     """As much of run_query's table as the macros use."""
 
-    rows = property(list)
-    columns = property(lambda self: [Column(values) for values in zip(*self, strict=True)])
+    def __init__(self, cursor):
+        super().__init__(cursor.fetchall())
+        self.rows = list(self)
+        self.columns = [Column(row[place] for row in self) for place in range(len(cursor.description))]
 
 
 class Column(tuple):
@@ -58,7 +60,7 @@ class Quick(Folder):
             ref=self.ref,
             source=lambda *_: "",
             this=Relation(),
-            run_query=lambda sql: Result(self.database.execute(sql).fetchall()),
+            run_query=lambda sql: Result(self.database.execute(sql)),
             load_relation=str,
             log=lambda message, _: setattr(self, "log", f"{self.log}{message}\n"),
             execute=True,
@@ -122,7 +124,7 @@ class Quick(Folder):
         return str(raised.value)
 
     def query(self, sql):
-        for name in {file.stem for file in self.project.glob("models/*/*")} & set(re.findall(r"\w+", sql)):
+        for name in {file.stem for file in self.project.glob("models/*/*.[sp][qy]*")} & set(re.findall(r"\w+", sql)):
             self.ref(name)
         with contextlib.chdir(self.path):
             return self.database.sql(sql).df()

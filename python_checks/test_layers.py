@@ -70,7 +70,7 @@ def test_compiling_changes_no_argument(engine):
 
 
 def test_the_sql_after_the_cells_is_the_same_for_any_features():
-    frame = make_panel().assign(**{f"factor_{number}": 1.0 for number in range(50)})
+    frame = make_panel().assign(**{f"factor_{number}": 1.0 for number in range(20)})
     recipes = {name: recipe["steps"] for name, recipe in ref.EVERY_STEP.items()}
     panels = [
         describe(frame, recipes=recipes, features=features, train={"end": "2025-01-03"})

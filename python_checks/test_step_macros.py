@@ -3,17 +3,23 @@
 import pytest
 import references as ref
 from direct import DATABASE, MACROS
-from harness import assert_close, finite, make_awkward_panel
-from test_layers import FILES
+from harness import PROJECT, assert_close, finite, make_awkward_panel
 
 from panelscale.errors import InputError
 from panelscale.macros import DEFINITION
 
 # Columns with the names that the steps use themselves.
 PANEL = make_awkward_panel().assign(x=1.0, mean=2.0, n=3.0, r=4.0, p=5.0)
-SCOPED = ref.SCOPED
 SCOPES = {"date": [PANEL.trade_date], "by": [PANEL.trade_date, PANEL.industry]}
-PER_ROW = {name: entry for name, entry in ref.POINTWISE.items() if entry[0] != "yeo_johnson"}
+PUBLIC = {
+    name.removeprefix("natural_")
+    for name, _ in DEFINITION.findall((PROJECT / "macros" / "public" / "steps.sql").read_text())
+    if not name.startswith("_")
+}
+SCOPED, FILLS, PER_ROW = (
+    {name: entry for name, entry in table.items() if entry[0] in PUBLIC}
+    for table in (ref.SCOPED, ref.FILLS, ref.POINTWISE)
+)
 
 
 def select(expression):
@@ -22,18 +28,17 @@ def select(expression):
 
 
 def test_every_step_macro_has_a_reference():
-    (text,) = [text for file, text in FILES.items() if file.match("public/steps.sql")]
-    macros = {name.removeprefix("natural_") for name, _ in DEFINITION.findall(text) if not name.startswith("_")}
-    assert macros == {step for step, _, _ in (SCOPED | ref.FILLS | PER_ROW).values()}
+    assert {step for step, _, _ in (SCOPED | FILLS | PER_ROW).values()} == PUBLIC
+    assert len(PUBLIC) >= 24
 
 
 @pytest.mark.parametrize("scope", SCOPES)
-@pytest.mark.parametrize("name", SCOPED | ref.FILLS)
+@pytest.mark.parametrize("name", SCOPED | FILLS)
 def test_per_date(name, scope):
-    step, options, reference = (SCOPED | ref.FILLS)[name]
+    step, options, reference = (SCOPED | FILLS)[name]
     expected = ref.per_group(reference, PANEL.pe, SCOPES[scope])
     actual = select(MACROS[step]("pe", "trade_date", by="industry" if scope == "by" else None, **options))
-    assert_close(actual, expected.fillna(finite(PANEL.pe)) if name in ref.FILLS else expected)
+    assert_close(actual, expected.fillna(finite(PANEL.pe)) if name in FILLS else expected)
 
 
 @pytest.mark.parametrize("name", SCOPED)

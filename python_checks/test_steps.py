@@ -78,7 +78,7 @@ def test_rolling_steps_chain_and_reach_across_a_suspension(scale):
         return getattr(windows, statistic)(**options).droplevel(0)
 
     x = panel.pe
-    assert_close(output.pe_ts, (x - recent(x, 20, "mean")) / recent(x, 20, "std", ddof=0), 1e-7)
+    assert_close(output.pe_ts, (x - recent(x, 12, "mean")) / recent(x, 12, "std", ddof=0), 1e-7)
     x = x - x.groupby(panel.trade_date).transform("mean")
     x = x - recent(x, 4, "mean")
     x = x - x.groupby(panel.trade_date).transform("mean")

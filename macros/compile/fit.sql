@@ -25,7 +25,8 @@
                             panel, dict(recipe, features=features), position, relation, window, parameters
                         )) %}
                     {% endfor %}
-                    {% do queries.append(('fit_' ~ (queries | length + 1) ~ '_' ~ step.name, panelscale._union(parts))) %}
+                    {% set name = 'fit_' ~ (queries | length + 1) ~ '_' ~ step.name %}
+                    {% do queries.append((name, panelscale._union(parts))) %}
                     {% do earlier.append(queries[-1]) %}
                 {% endif %}
             {% endfor %}
@@ -81,9 +82,8 @@
         }) %}
     {% endfor %}
     {% set statistics = panelscale._select(partition + panelscale._unpivot(values), queries[-1][0]) %}
-    {{ return(queries + [
-        ('learned', panelscale._union([statistics, panelscale._knots(rows, partition)] if stage.ranks else [statistics]))
-    ]) }}
+    {% set knots = [panelscale._knots(rows, partition)] if stage.ranks else [] %}
+    {{ return(queries + [('learned', panelscale._union([statistics] + knots))]) }}
 {% endmacro %}
 
 

@@ -8,10 +8,8 @@
         keys + panelscale._saved_statistics(step), saved ~ ' and knot is null\ngroup by 1, 2, 3'
     ) %}
     {% set table = name ~ '_parameters' %}
-    {% set queries = [
-        (table, parameters),
-        (name ~ '_joined', 'select * from ' ~ rows ~ '\nleft join ' ~ table ~ ' on ' ~ panelscale._equal_keys(table, match)),
-    ] %}
+    {% set joined = 'select * from ' ~ rows ~ '\nleft join ' ~ table ~ ' on ' ~ panelscale._equal_keys(table, match) %}
+    {% set queries = [(table, parameters), (name ~ '_joined', joined)] %}
     {% if step.ranks %}
         {% set following = ' over (partition by feature, fold, group_value order by knot)' %}
         {% do queries.append((name ~ '_knots', panelscale._select(keys + [

@@ -2,7 +2,7 @@
    `x` is any DOUBLE expression, and `group` the SQL of a group column. `context` is as in scopes.sql. #}
 {% macro _inline(step, x, context, group=none) %}
     {% if not panelscale._is_one_expression(step) %}
-        {% do panelscale._refuse(step.where ~ ' needs more than one expression. Use panelscale.scale() or a recipe.') %}
+        {% do panelscale._refuse(step.where ~ ' needs more than one expression. Use the macro scale, or a recipe.') %}
     {% endif %}
     {% set scope = panelscale._scope(dict(step, options={'by': none}), context, group) %}
     {% set names = {'x': x, '_group': group} %}

@@ -26,7 +26,8 @@
                 {% set node = {'step': step, 'output': 'x_' ~ name, 'recipe': recipe.name, 'position': loop.index} %}
                 {% do nodes.update({key: node}) %}
                 {% set joined = namespace(pass=none) %}
-                {% for pass in passes if not joined.pass and pass.input == input and panelscale._can_share(pass.step, step) %}
+                {% for pass in passes
+                    if not joined.pass and pass.input == input and panelscale._can_share(pass.step, step) %}
                     {% set joined.pass = pass %}
                     {% do pass.update(name=pass.name ~ '_' ~ name, nodes=pass.nodes + [node], step=dict(
                         pass.step,

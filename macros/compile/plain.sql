@@ -22,14 +22,16 @@
     {% for statistic, sql in step.derived.items() %}
         {% do names.update({statistic: panelscale._spelled_out(sql, names)}) %}
     {% endfor %}
-    {% set formula = panelscale._spelled_out(step.formula, names) ~ ' as ' ~ panelscale._quote(name_mark ~ '_' ~ name) %}
+    {% set measures = statistics | join(',\n') %}
+    {% set formula = panelscale._spelled_out(step.formula, names)
+        ~ ' as ' ~ panelscale._quote(name_mark ~ '_' ~ name) %}
 
     {% set measured, scaled = [panel.symbol, panel.date], [panel.symbol, panel.date] %}
     {% for feature in panel.features %}
         {% set column = panelscale._quote(feature) %}
         {% set comment, _, unquoted = column.partition(column[-1]) %}
         {% set value = panelscale._in_universe(column, panel.universe) %}
-        {% do measured.append((statistics | join(',\n')).replace(name_mark, unquoted[:-1]).replace(value_mark, value)) %}
+        {% do measured.append(measures.replace(name_mark, unquoted[:-1]).replace(value_mark, value)) %}
         {% do scaled.append(comment ~ formula.replace(name_mark, unquoted[:-1])) %}
     {% endfor %}
     {{ return(panelscale._with(

@@ -4,7 +4,7 @@
 {% macro _runner_passes(recipes, has_universe) %}
     {% set plan, passes = panelscale._passes(recipes), [] %}
     {% for pass in plan.passes %}
-        {% set step = pass.step %}
+        {% set step, output = pass.step, pass.nodes[0].output %}
         {% set needs_ranks = step.ranks is true and step.scope == 'date' and not step.options.by %}
         {% set context = {
             'section': ['section'], 'series': ['series'], 'row': ['row_id'], 'order': 'date_number',
@@ -17,14 +17,14 @@
         {% do passes.append({
             'queries': panelscale._runner_queries(pass, context),
             'input': pass.input,
-            'output': pass.nodes[0].output,
+            'output': output,
             'scope': step.scope,
             'reach': step.reach or 0,
             'needs_ranks': needs_ranks,
             'em': none if not zscore else {
                 'zscore_queries': panelscale._runner_queries(zscore, context),
                 'tolerance': step.options.tolerance,
-                'recipes': plan.results.items() | selectattr('1.output', 'eq', pass.nodes[0].output) | map('first') | list,
+                'recipes': plan.results.items() | selectattr('1.output', 'eq', output) | map('first') | list,
             },
         }) %}
     {% endfor %}
@@ -50,9 +50,10 @@
         dict(pass, step=dict(step, stages=[])), 'loaded' if is_windowed else 'cells',
         dict(context, is_grouped=not is_windowed), keep=panelscale._rounding
     ) %}
+    {% set outputs = panelscale._select(['cell'] + panelscale._aliased(last.columns), last.last) %}
     {{ return(queries + [{
         'sql': ('create temp table loaded as select cell, section, x from cells;\n' if is_windowed)
-            ~ panelscale._with(last.queries, panelscale._select(['cell'] + panelscale._aliased(last.columns), last.last)),
+            ~ panelscale._with(last.queries, outputs),
         'replaces': [],
     }]) }}
 {% endmacro %}

@@ -10,16 +10,13 @@
         {% if not stage.statistics %}
             {% set measured = [] %}
         {% elif stage.repeat or context.is_grouped and not scope.frame and (context.is_supplied or not stage.ranks) %}
-            {% set grouped = panelscale._grouped_statistics(stage, label, source, scope.partition, step.scope == 'fit') %}
-            {% set measured = grouped + [(
-                label ~ '_joined',
-                'select * from ' ~ source ~ '\nleft join ' ~ grouped[-1][0] ~ ' using (' ~ scope.partition | join(', ') ~ ')'
-            )] %}
+            {% set measured = panelscale._joined_statistics(stage, label, source, scope, step.scope == 'fit') %}
         {% else %}
             {% set measured = panelscale._window_statistics(stage, label, source, scope, context) %}
         {% endif %}
         {# Columns that are only carried along make a long chain slow to plan. #}
-        {% set added = stage.repeat.state if stage.repeat else dict(stage.statistics or {}, **stage.derived or {}) | list %}
+        {% set added = stage.repeat.state if stage.repeat
+            else dict(stage.statistics or {}, **stage.derived or {}) | list %}
         {% set spent = ([] if stage.formula else added) + (stage.replaces or []) %}
         {% do queries.extend(panelscale._with_terms(measured, stage.terms, label, source, spent)) %}
     {% endfor %}
@@ -37,6 +34,13 @@
     {% set statistics = panelscale._select(['*'] + panelscale._aliased(columns), rows)
         ~ '\nwindow scope as ' ~ panelscale._window_of(scope) %}
     {{ return(panelscale._with_derived([(name ~ '_statistics', statistics)], stage, name)) }}
+{% endmacro %}
+
+
+{% macro _joined_statistics(stage, name, rows, scope, is_fitted) %}
+    {% set grouped = panelscale._grouped_statistics(stage, name, rows, scope.partition, is_fitted) %}
+    {% set join = '\nleft join ' ~ grouped[-1][0] ~ ' using (' ~ scope.partition | join(', ') ~ ')' %}
+    {{ return(grouped + [(name ~ '_joined', 'select * from ' ~ rows ~ join)]) }}
 {% endmacro %}
 
 

@@ -38,8 +38,9 @@
     {% set since = panelscale._from_start(panel.date, fold) %}
     {% set until = panelscale._until_end(panel.date, fold.test or fold) %}
     {% set looks_back = 'window' in panel.steps | map(attribute='scope') %}
+    {% set is_read = until if looks_back else until ~ ' and ' ~ since %}
     {{ return({
-        'rows': '(select * from ' ~ relation ~ ' where ' ~ until ~ ('' if looks_back else ' and ' ~ since) ~ ') as known',
+        'rows': '(select * from ' ~ relation ~ ' where ' ~ is_read ~ ') as known',
         'fold': 'case when ' ~ since ~ ' then ' ~ panelscale._text(fold.fold) ~ ' end',
         'role': none if not fold.test else 'case\n    when ' ~ panelscale._within(panel.date, fold) ~ " then 'train'"
             ~ '\n    when ' ~ panelscale._within(panel.date, fold.test) ~ " then 'test'\nend",

@@ -17,9 +17,9 @@
         {% do bindings.append((name, '_state.' ~ name)) %}
     {% endfor %}
     {% for name, sql in search.variances.items() %}
+        {% set ys = 'transform(_values, _value -> ' ~ panelscale._let(reads, sql) ~ ')' %}
         {% do bindings.append((name, panelscale._let(
-            [('_ys', 'transform(_values, _value -> ' ~ panelscale._let(reads, sql) ~ ')'), ('_mean', mean.format('_y'))],
-            mean.format('(_y - _mean) * (_y - _mean)')
+            [('_ys', ys), ('_mean', mean.format('_y'))], mean.format('(_y - _mean) * (_y - _mean)')
         ))) %}
     {% endfor %}
     {% set next = panelscale._let(

@@ -1,7 +1,9 @@
 {# The settings, checked against the input and resolved to its columns. Every model starts from this. #}
 {% macro _panel() %}
     {% if not execute %}
-        {{ return({'source': {}, 'features': [], 'recipes': [], 'steps': [], 'scaled': [], 'windows': [], 'folds': []}) }}
+        {{ return({
+            'source': {}, 'features': [], 'recipes': [], 'steps': [], 'scaled': [], 'windows': [], 'folds': []
+        }) }}
     {% endif %}
     {# graph is the one object that all of a run's nodes share, so the input is inspected once. #}
     {% if graph.get('panelscale', {}).get('invocation') != invocation_id %}

@@ -2,7 +2,8 @@
    A filter on a view can't reach below a moving window or a search, so draft_audit hands the macro a few dates. #}
 {% materialization view_and_macro, adapter='duckdb' %}
     {% set relation = this.incorporate(type='view') %}
-    {% set over_any_table = compiled_code.replace(ref('panelscale', 'stg_panel').render(), 'query_table(_panel_rows)') %}
+    {% set stg_panel = ref('panelscale', 'stg_panel').render() %}
+    {% set over_any_table = compiled_code.replace(stg_panel, 'query_table(_panel_rows)') %}
 
     {% do drop_relation_if_exists(load_cached_relation(this)) %}
     {{ run_hooks(pre_hooks) }}

@@ -38,7 +38,8 @@
     {% set fits = panelscale._refit(panel, rows, cut) %}
     {% set scaled = panelscale._recipe_cells(panel, rows, 'refitted' if fits else panelscale._parameters()) %}
     {% set built = panelscale._long_format(
-        output, panelscale._raw_and_scaled(raw=false), {'symbol': panel.symbol, 'trade_date': panel.date}, keep_missing=true
+        output, panelscale._raw_and_scaled(raw=false), {'symbol': panel.symbol, 'trade_date': panel.date},
+        keep_missing=true
     ) %}
     {# A macro can't run EM, so the gaps that it filled are not compared. #}
     {% set estimated = ['false'] %}

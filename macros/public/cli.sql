@@ -62,13 +62,15 @@ from query(
     || list_aggregate(list_transform(features, lambda feature:
         step || '(saved.' || panelscale_quote(feature) || arguments || ') as ' || panelscale_quote(feature || suffix)
     ), 'string_agg', ', ')
-    || ' from (select *, row_number() over () as _row from ' || panelscale_quote(source, chr(39)) || ') as saved order by _row'
+    || ' from (select *, row_number() over () as _row from ' || panelscale_quote(source, chr(39))
+    || ') as saved order by _row'
 );
 {% endset %}
 {% set histogram -%}
 create or replace macro text_histogram(source, feature, bins := 20) as table
 with cells as (
-    select 0 as position, panelscale_number(columns([feature])) as value from query('from ' || panelscale_quote(source, chr(39)))
+    select 0 as position, panelscale_number(columns([feature])) as value
+    from query('from ' || panelscale_quote(source, chr(39)))
 )
 select round(low, 4) as "from", count, bar(count, 0, max(count) over (), 50) as histogram
 from ({{ panelscale._histogram('cells', 'bins') }})

@@ -13,7 +13,8 @@ terms as (
         lines.centre,
         case
             when lines.term is null then {{ panelscale._dialect().error.format(
-                "concat('panelscale: ', given.term, ' is not a column whose steps are all linear, fitted and without by.')"
+                "concat('panelscale: ', given.term,"
+                ~ " ' is not a column whose steps are all linear, fitted and without by.')"
             ) }}
             else given.coefficient * lines.slope
         end as coefficient
@@ -41,7 +42,8 @@ from terms
     ) %}
     {% set lines = [] %}
     {% for recipe in panel.recipes %}
-        {% set linear = recipe.steps | selectattr('centre') | selectattr('scope', 'eq', 'fit') | rejectattr('options.by') %}
+        {% set linear = recipe.steps | selectattr('centre') | selectattr('scope', 'eq', 'fit')
+            | rejectattr('options.by') %}
         {% if linear | list == recipe.steps %}
             {% do lines.append(panelscale._select(
                 ['concat(feature, ' ~ panelscale._text('_' ~ recipe.name) ~ ') as term', '*'],

@@ -19,7 +19,11 @@
         panelscale._window_context(panel, parameters), keep=panelscale._for_inverse
     ) %}
     {% set joined = panelscale._select(
-        [panelscale._dialect().whole_row.format('given') ~ ' as given_row', 'cast(given.' ~ panelscale._quote(column) ~ ' as double) as y', 'known.*'],
+        [
+            panelscale._dialect().whole_row.format('given') ~ ' as given_row',
+            'cast(given.' ~ panelscale._quote(column) ~ ' as double) as y',
+            'known.*',
+        ],
         '(select * from ' ~ relation ~ ') as given\nleft join ' ~ known.last ~ ' as known'
         ~ '\n    on ' ~ given[panel.symbol] ~ ' = known.symbol and ' ~ given[panel.date] ~ ' = known.trade_date'
     ) %}

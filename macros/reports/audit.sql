@@ -21,7 +21,9 @@
 
         select cast(trade_date as string), is_early, rows_read
         from counted
-        {% if months %}where date_trunc('month', trade_date) in (select month from {{ months }} where is_stale){% endif %}
+        {% if months %}
+        where date_trunc('month', trade_date) in (select month from {{ months }} where is_stale)
+        {% endif %}
         qualify is_early or row_number() over (order by date_number) in (count(*) over () // 2, count(*) over ())
     {% endset %}
     {% set chosen = run_query(query).rows %}
@@ -96,7 +98,7 @@
     {% endfor %}
 
     {% set expected = [panelscale._select(
-        ["'scaled_recipes' as model", 'symbol', 'trade_date', "concat(feature, '_', recipe) as scaled_feature", 'value'],
+        ["'scaled_recipes' as model, symbol, trade_date, concat(feature, '_', recipe) as scaled_feature, value"],
         models.scaled_recipes.render() ~ "('sample')\nwhere feature in (" ~ given | join(', ') ~ ')'
     )] %}
     {% for model, cells in plain.items() %}

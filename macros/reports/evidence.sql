@@ -89,7 +89,8 @@ left join (
     having {{ horizon is not none }}
 ) as tested on ics.scaled_feature = tested.scaled_feature
 cross join (
-    select (count(*) - 1) * 365.25 * 86400 / nullif(epoch(max(trade_date)) - epoch(min(trade_date)), 0) as dates_per_year
+    select
+        (count(*) - 1) * 365.25 * 86400 / nullif(epoch(max(trade_date)) - epoch(min(trade_date)), 0) as dates_per_year
     from {{ ref('panelscale', 'panel_dates') }}
 ) as calendar
 group by ics.scaled_feature

@@ -21,7 +21,9 @@
             {% do panelscale._refuse('forecast_comparison: ' ~ name ~ ' must be a list, such as ' ~ default ~ '.') %}
         {% endif %}
         {% for value in plan[name] if name == 'components' %}
-            {% do panelscale._option_value(value, {'kind': 'integer', 'between': [1, 5000]}, 'forecast_comparison: ' ~ name) %}
+            {% do panelscale._option_value(
+                value, {'kind': 'integer', 'between': [1, 5000]}, 'forecast_comparison: ' ~ name
+            ) %}
         {% else %}
             {% do panelscale._refuse_unknown(plan[name], default, 'forecast_comparison: ' ~ name ~ ' can\'t hold') %}
         {% endfor %}
@@ -34,7 +36,8 @@
     {% set first = [plan.window + settings.label_horizon + 1, panelscale._first_date_after_fitting(panel)] | max %}
     {% if first > dates and not flags.EMPTY %}
         {% do panelscale._refuse(
-            'forecast_comparison has no date left to forecast: the window, the label\'s horizon and any training period take '
+            'forecast_comparison has no date left to forecast: the window, the label\'s horizon'
+            ~ ' and any training period take '
             ~ (first - 1) ~ ' dates, and the panel has ' ~ dates ~ '. Shorten the window.'
         ) %}
     {% endif %}

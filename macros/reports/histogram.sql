@@ -8,7 +8,8 @@ spans as (
     select
         position,
         approx_quantile(value, 0.005) as first,
-        coalesce(nullif(approx_quantile(value, 0.995) - first, 0), nullif(max(value) - first, 0), 1) / {{ bins }} as width
+        coalesce(nullif(approx_quantile(value, 0.995) - first, 0), nullif(max(value) - first, 0), 1)
+            / {{ bins }} as width
     from {{ cells }}
     where value is not null
     group by position

@@ -19,7 +19,8 @@
 {% macro _column_names(columns) %}
     {# A macro call for every name would take seconds on a wide panel. #}
     {% set literals, names = {}, [] %}
-    {% for name in (columns | map(attribute='feature') | list + columns | map(attribute='recipe') | list) if name not in literals %}
+    {% for name in (columns | map(attribute='feature') | list + columns | map(attribute='recipe') | list)
+        if name not in literals %}
         {% do literals.update({name: panelscale._text(name)}) %}
     {% endfor %}
     {% for column in columns %}

@@ -59,9 +59,10 @@
                 'is_non_finite': panelscale._is_non_finite(panel, feature),
             } %}
             {% for name, node in results.items() %}
-                {% do cell.update({node.output: panelscale._quote(feature ~ '_' ~ name)}) %}
+                {% set column = feature ~ '_' ~ name %}
+                {% do cell.update({node.output: panelscale._quote(column)}) %}
                 {% for extra in panelscale._rounding(node.step) %}
-                    {% do cell.update({node.output ~ '_' ~ extra: panelscale._quote(feature ~ '_' ~ name ~ ':' ~ extra)}) %}
+                    {% do cell.update({node.output ~ '_' ~ extra: panelscale._quote(column ~ ':' ~ extra)}) %}
                 {% endfor %}
             {% endfor %}
             {% do cells.append(cell) %}

@@ -31,7 +31,9 @@
 {% macro _refuse_wrong_forms(given) %}
     {% for name, value in given.items() %}
         {% if name in ['csv_options', 'recipes', 'attributes', 'train'] and value is not mapping %}
-            {% do panelscale._refuse('panel_' ~ name ~ ' must be a mapping such as {name: value}, not ' ~ value ~ '.') %}
+            {% do panelscale._refuse(
+                'panel_' ~ name ~ ' must be a mapping such as {name: value}, not ' ~ value ~ '.'
+            ) %}
         {% elif name in ['path', 'output_dir', 'parameters']
             and (value is not string and value is not number or value == '') %}
             {% do panelscale._refuse('panel_' ~ name ~ ' must be one path, not "' ~ value ~ '".') %}
@@ -39,10 +41,13 @@
             {% do panelscale._refuse_unknown([value], ['file', 'monthly'], 'Unknown panel_layout') %}
         {% elif name == 'timezone' and value not in modules.pytz.all_timezones_set %}
             {% do panelscale._refuse(
-                'Unknown panel_timezone "' ~ value ~ '".' ~ panelscale._did_you_mean(value, modules.pytz.common_timezones)
+                'Unknown panel_timezone "' ~ value ~ '".'
+                ~ panelscale._did_you_mean(value, modules.pytz.common_timezones)
             ) %}
         {% elif name == 'attributes' %}
-            {% do panelscale._refuse_unknown(value, ['path', 'date', 'static'], 'panel_attributes has the unknown key') %}
+            {% do panelscale._refuse_unknown(
+                value, ['path', 'date', 'static'], 'panel_attributes has the unknown key'
+            ) %}
             {% do panelscale._refuse(
                 'panel_attributes needs a path: {path: industries.parquet, date: effective_date}.'
             ) if not value.path %}

@@ -43,7 +43,9 @@
 
 {% macro _refuse_bad_training(panel) %}
     {% for name in panel.source.columns if panel.folds and name | lower in ['fold', 'role'] %}
-        {% do panelscale._refuse('panel_folds adds the column "' ~ name ~ '", which the input already has. Rename it.') %}
+        {% do panelscale._refuse(
+            'panel_folds adds the column "' ~ name ~ '", which the input already has. Rename it.'
+        ) %}
     {% endfor %}
     {% for recipe in panel.recipes if recipe.is_fitted and panel.learns and not panel.windows %}
         {% do panelscale._refuse(

@@ -91,7 +91,8 @@
 {% macro _step_text(name, options) %}
     {% set shown = [] %}
     {% for option, value in options | dictsort if value not in [none, []] and value is not false %}
-        {% do shown.append(option ~ '=' ~ (value | join('+') if value is sequence and value is not string else value)) %}
+        {% set is_list = value is sequence and value is not string %}
+        {% do shown.append(option ~ '=' ~ (value | join('+') if is_list else value)) %}
     {% endfor %}
     {{ return(name ~ ('(' ~ shown | join(', ') ~ ')' if shown else '')) }}
 {% endmacro %}

@@ -14,7 +14,8 @@
     {% set exposures = {} %}
     {% for column in options.log + options.linear %}
         {% set given = panelscale._named('number', column) %}
-        {% do exposures.update({'e' ~ loop.index: panelscale._ln(given) if loop.index <= options.log | length else given}) %}
+        {% set is_logged = loop.index <= options.log | length %}
+        {% do exposures.update({'e' ~ loop.index: panelscale._ln(given) if is_logged else given}) %}
     {% endfor %}
     {% set industry = options.industry and panelscale._named('group', options.industry) %}
     {% set weight = options.weight and panelscale._named('number', options.weight) %}
@@ -86,7 +87,7 @@
     {% for name in targets %}
         {% set products, slope = name ~ '_times_' ~ e, name ~ '_on_' ~ e %}
         {% do statistics.update({products: 'sum(' ~ weighted ~ ' * ' ~ name ~ ')'}) %}
-        {% do slopes.update({slope: 'case when ' ~ is_spent ~ ' then 0e0 else ' ~ products ~ ' / ' ~ e ~ '_squares end'}) %}
+        {% do slopes.update({slope: 'case when {} then 0e0 else {} / {}_squares end'.format(is_spent, products, e)}) %}
         {% do residuals.update({name: name ~ ' - ' ~ slope ~ ' * ' ~ e}) %}
     {% endfor %}
     {{ return({

@@ -1,6 +1,6 @@
 {# Stages that leave the maximum-likelihood λ in `found`.
 
-   Up to a constant, minus the log-likelihood is f(λ) = ln var(y) / 2 - λ * mean(s * u), which is convex.
+   Up to a constant, minus the log-likelihood is f(λ) = ln(variance of y) / 2 - λ * mean(s * u), which is convex.
    Each pass measures f at three nearby points and takes a Newton step. Where that would leave the
    bracket, or is not closing in, it halves the bracket. Most samples need three passes. #}
 {% macro _search_lambda(terms, is_signed) %}

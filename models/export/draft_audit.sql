@@ -77,7 +77,10 @@ window one_column as (partition by model, scaled_feature)
 qualify
     is_unmatched
     or (differs and is_strict)
-    or (differs and 2 * count_if(differs) over one_column > count(coalesce(expected_value, written_value)) over one_column)
+    or (
+        differs
+        and 2 * count_if(differs) over one_column > count(coalesce(expected_value, written_value)) over one_column
+    )
 {%- else -%}
 select
     '' as model,

@@ -2,6 +2,7 @@
 
 {%- set panel = _panel() %}
 {%- set cap = _in_universe(_market_cap(panel), panel.universe) %}
+{%- set decile = _inline(_parse_step('bucket', 'deciles'), cap, {'section': [panel.date]}) if execute %}
 
 with
 
@@ -9,7 +10,7 @@ deciles as (
     select
         {{ panel.symbol }} as symbol,
         {{ panel.date }} as trade_date,
-        cast({{ _inline(_parse_step('bucket', 'deciles'), cap, {'section': [panel.date]}) if execute }} as int) as cap_decile
+        cast({{ decile }} as int) as cap_decile
     from {{ ref('stg_panel') }}
 ),
 
@@ -20,7 +21,8 @@ spreads as (
         cells.trade_date,
         stddev_pop(cells.value) as std
     from {{ ref('feature_cells') }} as cells
-    anti join {{ ref('trial_fills') }} using (symbol, trade_date, feature)
+    anti join {{ ref('trial_fills') }} as fills
+        on cells.symbol = fills.symbol and cells.trade_date = fills.trade_date and cells.feature = fills.feature
     group by cells.feature, cells.trade_date
 ),
 
@@ -43,6 +45,6 @@ select
     sqrt(avg(error * error)) as rmse
 from errors
 where error is not null
-group by grouping sets ((feature, method, cap_decile), (feature, method))
+group by feature, method, rollup(cap_decile)
 having cap_decile is not null or grouping(cap_decile) = 1
 order by feature asc, cap_decile asc nulls first, rmse asc

@@ -3,6 +3,7 @@
 -- depends_on: {{ source('panelscale', 'panel') }}
 {%- set panel = _panel() %}
 {%- set saved = panel.source.relation if execute else 'saved' %}
-{%- set numbered = '(select *, ' ~ (panel.source.row_number or _dialect().row_number) ~ ' as _row from ' ~ saved ~ ')' %}
+{%- set row_number = panel.source.row_number or _dialect().row_number %}
+{%- set numbered = '(select *, ' ~ row_number ~ ' as _row from ' ~ saved ~ ')' %}
 
 {{ _staged_rows(numbered, ['_row'], keep_saved=true) }}
