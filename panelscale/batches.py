@@ -2,8 +2,8 @@
 
 import logging
 import time
-from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
@@ -100,9 +100,20 @@ def read_batches(
 
 
 def one_ahead(items: Iterator[Item]) -> Iterator[Item]:
-    """Makes each item while the caller works on the last, so that reading, scaling and writing overlap."""
+    """Makes each item while the caller works on the last."""
     with ThreadPoolExecutor(1) as pool:
         coming = pool.submit(next, items, None)
         while (item := coming.result()) is not None:
             coming = pool.submit(next, items, None)
             yield item
+
+
+def overlapping(task: Callable[[Batch], Item], batches: Iterator[Batch], in_turn: bool) -> Iterator[Item]:
+    """Starts each batch before the last is done with, so that no core waits for a batch's last query or its writing."""
+    with ThreadPoolExecutor(1 if in_turn else 2) as pool:
+        started: list[Future[Item]] = []
+        for batch in batches:
+            started.append(pool.submit(task, batch))
+            if len(started) == 2:
+                yield started.pop(0).result()
+        yield from (last.result() for last in started)

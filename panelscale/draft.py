@@ -15,11 +15,12 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from panelscale.batches import (
+    Batch,
     Date,
     batch_sizes,
     calendar,
     is_by_date,
-    one_ahead,
+    overlapping,
     read_batches,
     read_tables,
     tuned_for_reading,
@@ -66,11 +67,14 @@ class Draft:
         if not self.runner.reach and not self.build.months_table:
             del columns["keys"]["symbol"]
         self.runner.forget()
-        for batch in read_batches(self.session, columns, f"{rows} {self.order}", sizes):
-            scaled, profile = self.runner.scale(batch["keys"], batch["values"], batch["non_finite"])
-            saved = batch["saved"]
-            table = pa.table([*saved.columns, *map(scaled.get, self.scaled)], saved.column_names + self.scaled)
-            yield Part(table, batch["keys"], profile)
+        batches = read_batches(self.session, columns, f"{rows} {self.order}", sizes)
+        return overlapping(self.part, batches, in_turn=self.runner.reach > 0)
+
+    def part(self, batch: Batch) -> Part:
+        scaled, profile = self.runner.scale(batch["keys"], batch["values"], batch["non_finite"])
+        saved = batch["saved"]
+        table = pa.table([*saved.columns, *map(scaled.get, self.scaled)], saved.column_names + self.scaled)
+        return Part(table, batch["keys"], profile)
 
     def write_in_input_order(self, path: Path, tables: Iterator[pa.Table], sizes: list[int], order: str) -> None:
         """`tables` are in date order, and have the column _row."""
@@ -87,7 +91,7 @@ class Draft:
         sizes, profiles = self.sizes(self.dates), list[pa.Table]()
 
         def tables() -> Iterator[pa.Table]:
-            for part in one_ahead(self.parts(self.base_panel, sizes, _row="_row")):
+            for part in self.parts(self.base_panel, sizes, _row="_row"):
                 profiles.append(part.profile)
                 yield part.rows
 
@@ -119,7 +123,7 @@ class Draft:
         sizes = [size for _, month_sizes in months for size in month_sizes]
         labels = [month for month, month_sizes in months for _ in month_sizes]
         rows = f"{self.base_panel} where {self.panel['date']} between '{dates[0].text}' and '{dates[-1].text}'"
-        for month, labelled in groupby(zip(labels, one_ahead(self.parts(rows, sizes)), strict=True), lambda x: x[0]):
+        for month, labelled in groupby(zip(labels, self.parts(rows, sizes), strict=True), lambda x: x[0]):
             yield month, (part for _, part in labelled)
 
     def write_month(self, profile_file: Path, parts: Iterator[Part]) -> pa.Table:

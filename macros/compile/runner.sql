@@ -52,7 +52,7 @@
     ) %}
     {% set outputs = panelscale._select(['cell'] + panelscale._aliased(last.columns), last.last) %}
     {{ return(queries + [{
-        'sql': ('create temp table loaded as select cell, section, x from cells;\n' if is_windowed)
+        'sql': ('create temp table loaded as select cell, section::int as section, x from cells;\n' if is_windowed)
             ~ panelscale._with(last.queries, outputs),
         'replaces': [],
     }]) }}

@@ -27,8 +27,8 @@
     {# DuckDB won't order a window by error(), so there a cast that must fail carries the message. #}
     {% set stop = 'cast(' ~ message ~ ' as double)' if in_window else dialect.error.format(message) %}
     {{ return(
-        'case\n    when ' ~ dialect.finite.format(number) ~ ' and abs(' ~ number ~ ') <= 1e150 then ' ~ number
-        ~ '\n    when ' ~ dialect.finite.format(number) ~ '\n        then ' ~ stop ~ '\nend'
+        'case\n    when not ' ~ dialect.finite.format(number) ~ ' then null'
+        ~ '\n    when abs(' ~ number ~ ') > 1e150\n        then ' ~ stop ~ '\n    else ' ~ number ~ '\nend'
     ) }}
 {% endmacro %}
 

@@ -42,12 +42,16 @@ def run(*command: object, **environment: str) -> Cost:
     return Cost(*map(float, done.stdout.split()))
 
 
+def dbt_build(*arguments: str, **environment: str) -> Cost:
+    places = ["--project-dir", PROJECT, "--profiles-dir", PROJECT, "--target-path", FOLDER / "target"]
+    return run(BIN / "dbt", "build", *places, *arguments, **environment)
+
+
 def build(path: Path, memory_limit: str | None = None, target: str = "duckdb", **settings: Any) -> Cost:
     given = {"path": str(path), "features": {"regex": "^f"}} | settings
     variables = json.dumps({f"panel_{name}": value for name, value in given.items()})
-    places = ["--project-dir", PROJECT, "--profiles-dir", PROJECT, "--target-path", FOLDER / "target"]
     environment = {"PANELSCALE_MEMORY_LIMIT": memory_limit} if memory_limit else {}
-    return run(BIN / "dbt", "build", *places, "--target", target, "--vars", variables, **environment)
+    return dbt_build("--target", target, "--vars", variables, **environment)
 
 
 def median(costs: list[Cost]) -> Cost:

@@ -10,10 +10,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 
-def blocks(symbols: int, dates: int, features: int, frequency: str) -> Iterator[pa.Table]:
+def blocks(symbols: int, dates: int, features: int, frequency: str, number: str) -> Iterator[pa.Table]:
     random = np.random.default_rng(0)
-    names = pa.array([f"{number:06d}" for number in range(symbols)])
-    industries = pa.array([f"industry {number % 30}" for number in range(symbols)])
+    names = pa.array([f"{stock:06d}" for stock in range(symbols)])
+    industries = pa.array([f"industry {stock % 30}" for stock in range(symbols)])
     times = pd.date_range("2015-01-05", periods=dates, freq=frequency).to_numpy()
     for some in np.array_split(times, -(-symbols * dates // 1_000_000)):
         stock = np.tile(np.arange(symbols), len(some))
@@ -23,17 +23,24 @@ def blocks(symbols: int, dates: int, features: int, frequency: str) -> Iterator[
             "industry": industries.take(stock),
             "market_cap": random.lognormal(22, 1, len(stock)),
         }
-        for number in range(features):
-            values = random.standard_t(4, len(stock)) * (number % 7 + 1) + number % 7
-            columns[f"f{number}"] = pa.array(values, mask=random.random(len(stock)) < 0.05)
+        for place in range(features):
+            values = random.standard_t(4, len(stock)) * (place % 7 + 1) + place % 7
+            columns[f"f{place}"] = pa.array(values.astype(number), mask=random.random(len(stock)) < 0.05)
         yield pa.table(columns)
 
 
-def panel(folder: Path, symbols: int = 5000, dates: int = 2500, features: int = 7, frequency: str = "B") -> Path:
+def panel(
+    folder: Path,
+    symbols: int = 5000,
+    dates: int = 2500,
+    features: int = 7,
+    frequency: str = "B",
+    number: str = "float64",
+) -> Path:
     """The defaults give the ten-year panel."""
-    path = folder / f"{symbols}x{dates}{frequency}x{features}.parquet"
+    path = folder / f"{symbols}x{dates}{frequency}x{features}{number}.parquet"
     if not path.exists():
-        tables = blocks(symbols, dates, features, frequency)
+        tables = blocks(symbols, dates, features, frequency, number)
         first = next(tables)
         with pq.ParquetWriter(folder / "partial", first.schema) as writer:
             writer.write_table(first)

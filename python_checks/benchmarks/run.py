@@ -12,9 +12,9 @@ import numpy as np
 import pyarrow.parquet as pq
 from measure import BIN, FOLDER, OUTPUTS, PROJECT, Cost, build, heading, median, row, run
 from panels import panel, rewritten
+from width import NEUTRALIZE, audit, width
 
 PEERS_SCRIPT = Path(__file__).with_name("peers.py")
-NEUTRALIZE = {"neutralize": {"industry": "industry", "log": ["market_cap"]}}
 ROLLING = {"zscore": {"window": 60, "min_periods": 40}}
 # peer: (work, our recipe, the largest difference allowed)
 PEERS: dict[str, tuple[str, list[Any] | None, float]] = {
@@ -166,9 +166,10 @@ def spark(repeats: int, only: list[str]) -> None:
 
 
 def em(repeats: int, only: list[str]) -> None:
-    sys.path += [str(PROJECT / "models" / "missing"), str(PROJECT / "python_checks")]
-    from em_filled import fill
+    sys.path += [str(PROJECT), str(PROJECT / "python_checks")]
     from plain_em import plain_em
+
+    from panelscale.fills import fill
 
     random = np.random.default_rng(0)
     values = random.normal(size=(5000, 10)) @ random.normal(size=(10, 125)) + 3 * random.normal(size=(5000, 125))
@@ -188,7 +189,9 @@ def em(repeats: int, only: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in [peers, steps, shapes, em, update, memory, spark]}
+    sections = {
+        section.__name__: section for section in [peers, width, audit, steps, shapes, em, update, memory, spark]
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("section", nargs="?", choices=list(sections), help="all but spark, if left out")
     parser.add_argument("only", nargs="*", help="just these rows")
