@@ -88,6 +88,7 @@ macros:
   - {name: _inverse_queries, docs: *hidden}
   - {name: _is_blank, docs: *hidden}
   - {name: _is_built, docs: *hidden}
+  - {name: _is_given_ranks, docs: *hidden}
   - {name: _is_non_finite, docs: *hidden}
   - {name: _is_one_expression, docs: *hidden}
   - {name: _is_rounding, docs: *hidden}
@@ -192,8 +193,10 @@ macros:
   - {name: _rounding, docs: *hidden}
   - {name: _row_fingerprint, docs: *hidden}
   - {name: _rows_with_given, docs: *hidden}
+  - {name: _runner_outputs, docs: *hidden}
   - {name: _runner_passes, docs: *hidden}
-  - {name: _runner_queries, docs: *hidden}
+  - {name: _runner_stages, docs: *hidden}
+  - {name: _runner_terms, docs: *hidden}
   - {name: _saved, docs: *hidden}
   - {name: _saved_columns, docs: *hidden}
   - {name: _saved_parameters, docs: *hidden}
@@ -229,6 +232,7 @@ macros:
   - {name: _spelled_out, docs: *hidden}
   - {name: _stage_queries, docs: *hidden}
   - {name: _staged_rows, docs: *hidden}
+  - {name: _statistics_by_part, docs: *hidden}
   - {name: _step__arctan, docs: *hidden}
   - {name: _step__binarize, docs: *hidden}
   - {name: _step__box_cox, docs: *hidden}

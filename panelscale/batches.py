@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from panelscale.build import Relation, Session
 
-VALUES_PER_BATCH = 12_000_000
+VALUES_PER_BATCH = 6_000_000
 # Fewer rows make parquet row groups that are slow to read.
 FEWEST_ROWS = 40_000
 SECONDS_BETWEEN_REPORTS = 10
@@ -43,7 +43,7 @@ def batch_sizes(dates: list[Date], width: int, reach: int) -> list[int]:
     target = max(VALUES_PER_BATCH // width, FEWEST_ROWS)
     # Each batch is scaled together with the rows that it looks back at, so it should be well above them.
     carried = reach * max((date.rows for date in dates), default=0)
-    target = min(max(target, 3 * carried), 4 * VALUES_PER_BATCH // width)
+    target = min(max(target, 3 * carried), 8 * VALUES_PER_BATCH // width)
     sizes = [0]
     for date in dates:
         if sizes[-1] >= target:
@@ -71,7 +71,7 @@ def tuned_for_reading(session: Session, is_sorting: bool) -> Iterator[None]:
 def read_tables(session: Session, query: str, sizes: Iterable[int]) -> Iterator[pa.Table]:
     with session.cursor() as cursor:
         cursor.execute("set timezone = 'UTC'")
-        reader = cursor.sql(query).to_arrow_reader(1 << 16)
+        reader = cursor.sql(query).to_arrow_reader(1 << 15)
         waiting = reader.schema.empty_table()
         for size in sizes:
             while waiting.num_rows < size and (more := next(reader, None)) is not None:

@@ -41,9 +41,13 @@ class Rows:
             for name in self.keys.column_names
         }
 
-    def sections(self, width: int) -> np.ndarray:
-        # DuckDB groups by a one-byte key without hashing.
-        return apart_by_feature(self.dates, self.date_count, width).astype(np.min_scalar_type(width * self.date_count))
+    def partitions(self, groups: Sequence[str]) -> np.ndarray:
+        """Each row's date and groups as one number, from 0 and with none left out."""
+        numbers = self.dates
+        for name in groups:
+            group = self.with_numbered_groups[unquoted(name)].fill_null(self.count).to_numpy()
+            numbers = numbered(pa.chunked_array([numbers * np.int64(self.count + 1) + group])).to_numpy()
+        return numbers
 
     def cells(self, features: Sequence[str], scope: str, columns: Mapping[str, Sequence[Column]]) -> dict[str, Column]:
         """`columns` has, for x and whatever else differs by feature, one column a feature."""
@@ -56,11 +60,9 @@ class Rows:
         positions = np.repeat(np.arange(width, dtype=np.int16), self.count)
         cells["feature"] = pa.DictionaryArray.from_arrays(positions, pa.array(features), safe=False)
         if scope == "window":
-            cells["series"] = apart_by_feature(self.symbols, self.count, width)
-        elif scope == "features":
-            cells["row_id"] = np.tile(np.arange(self.count, dtype=np.int32), width)
+            cells["series"] = apart_by_feature(self.symbols, width)
         elif scope == "date":
-            cells["section"] = self.sections(width)
+            cells["section"] = apart_by_feature(self.dates, width)
         return cells
 
     def latest(self, reach: int) -> np.ndarray:
@@ -78,8 +80,19 @@ def numbered(column: Column) -> Column:
     return pa.chunked_array([pc.dictionary_encode(column.combine_chunks()).indices])
 
 
-def apart_by_feature(numbers: np.ndarray, count: int, width: int) -> np.ndarray:
-    return (numbers + count * np.arange(width, dtype=np.int32)[:, None]).ravel()
+def apart_by_feature(numbers: np.ndarray, width: int) -> np.ndarray:
+    count = int(numbers.max(initial=0)) + 1
+    # DuckDB groups by a one-byte key without hashing.
+    kind = np.uint8 if count * width <= 256 else np.int32
+    return (numbers.astype(kind) + (count * np.arange(width)).astype(kind)[:, None]).ravel()
+
+
+def beside_cells(statistics: pa.Table, parts: np.ndarray) -> dict[str, pa.Array]:
+    """Row n of `statistics` belongs to the cells of part n. Unlike a join, this copies nothing and keeps the order."""
+    return {
+        name: pa.DictionaryArray.from_arrays(parts, statistics[name].combine_chunks(), safe=False)
+        for name in statistics.column_names
+    }
 
 
 def end_to_end(columns: Sequence[Column]) -> Column:
@@ -87,7 +100,9 @@ def end_to_end(columns: Sequence[Column]) -> Column:
 
 
 def in_cell_order(table: pa.Table) -> pa.Table:
-    """Windows and joins do not keep the order of rows."""
+    """Windows and joins do not keep the order of rows, so their results have the column `cell`."""
+    if "cell" not in table.column_names:
+        return table
     cells = table["cell"].to_numpy()
     table = table.drop_columns("cell")
     if (cells[:-1] < cells[1:]).all():

@@ -1,5 +1,6 @@
 """Runs the recipes' SQL over batches of whole dates, a few features a query. No formula is here."""
 
+import math
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,14 +12,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from panelscale.cells import Column, Rows, end_to_end, in_cell_order, unquoted
+from panelscale.cells import Column, Rows, apart_by_feature, beside_cells, end_to_end, in_cell_order, unquoted
 from panelscale.fills import estimate_by_date
 from panelscale.macros import Macros
 from panelscale.ranks import average_ranks
 
-# With fewer, planning a query takes longer than running it.
-CELLS_PER_QUERY = 400_000
-MOST_WORKERS = 8
+# With fewer, planning a query is much of its cost.
+CELLS_PER_QUERY = 1_000_000
+WORKERS = min(os.cpu_count() or 1, 8)
 # DuckDB can't tell how long an Arrow table is, and would hash the rows, not their statistics.
 # The other two gain nothing here, and take seconds on a long query.
 SKIPPED_OPTIMIZERS = "join_order,build_side_probe_side,projection_pullup,common_subplan"
@@ -31,7 +32,7 @@ Values = dict[str, dict[str, Column]]
 class Pass(NamedTuple):
     """As the macro _runner_passes gives it."""
 
-    queries: list[dict[str, Any]]
+    stages: list[dict[str, Any]]
     input: str
     output: str
     scope: str
@@ -55,7 +56,7 @@ class Scaled(NamedTuple):
 
 
 class Runner:
-    """Give it a panel's batches in date order. It keeps the rows that rolling steps look back at."""
+    """Where steps look back, give it a panel's batches one by one, in date order: it keeps the rows that they need."""
 
     def __init__(
         self, macros: Macros, recipes: list[dict[str, Any]], has_universe: bool, parameters: pa.Table | None = None
@@ -66,7 +67,7 @@ class Runner:
         self.em_runs: list[dict[str, Any]] = []
         # One thread a query, and one query a core.
         self.database = duckdb.connect(config={"threads": 1, "disabled_optimizers": SKIPPED_OPTIMIZERS})
-        self.pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_WORKERS))
+        self.pool = ThreadPoolExecutor(WORKERS)
         self.forget()
 
     def __enter__(self) -> Self:
@@ -118,16 +119,23 @@ class Runner:
         return whole
 
     def in_parts(self, task: Callable[[list[str]], Result], features: list[str], rows: Rows) -> Iterator[Result]:
-        width = max(1, round(CELLS_PER_QUERY / max(rows.count, 1)))
+        # Two batches are in flight, and each should have work for half the cores.
+        width = math.ceil(min(CELLS_PER_QUERY / max(rows.count, 1), 2 * len(features) / WORKERS))
         return self.pool.map(task, [features[start : start + width] for start in range(0, len(features), width)])
 
     def run_pass(self, each: Pass, rows: Rows, x: dict[str, Column], kept: int) -> Values:
         """The pass's outputs on the last `kept` of the rows."""
         given = {"x": x}
         if each.em:
-            zscores = self.run_pass(each._replace(queries=each.em["zscore_queries"], em=None), rows, x, kept)
+            zscores = self.run_pass(each._replace(stages=each.em["zscore_stages"], em=None), rows, x, kept)
             given["estimate"], runs = estimate_by_date(rows, zscores["x_zscore"], each.em["tolerance"])
             self.em_runs += [run | {"recipe": recipe} for run in runs for recipe in each.em["recipes"]]
+        partitions = {groups: rows.partitions(groups) for groups in {tuple(stage["groups"]) for stage in each.stages}}
+
+        def parts(stage: dict[str, Any], width: int) -> np.ndarray:
+            if each.scope == "features":
+                return np.tile(np.arange(rows.count), width)
+            return apart_by_feature(partitions[tuple(stage["groups"])], width)
 
         def run(features: list[str]) -> Values:
             cells = rows.cells(features, each.scope, select(given, features))
@@ -136,10 +144,11 @@ class Runner:
             tables = {}
             if each.scope == "fit" and self.parameters is not None:
                 tables["parameters"] = self.parameters.filter(pc.field("feature").isin(features))
-            for query in each.queries:
-                result = in_cell_order(self.query(query["sql"], tables | {"cells": pa.table(cells)}))
+            for stage in each.stages:
+                statistics = self.statistics(stage, cells, parts(stage, len(features))) if stage["statistics"] else {}
+                result = in_cell_order(self.query(stage["sql"], tables | {"cells": pa.table(cells | statistics)}))
                 # One column of a result keeps all the others in memory.
-                cells = {name: column for name, column in cells.items() if name not in query["replaces"]}
+                cells = {name: column for name, column in cells.items() if name not in stage["replaces"]}
                 cells |= zip(result.column_names, result.columns, strict=True)
             return {
                 name: {feature: column.slice((n + 1) * rows.count - kept, kept) for n, feature in enumerate(features)}
@@ -152,10 +161,14 @@ class Runner:
                 outputs.setdefault(name, {}).update(columns)
         return outputs
 
+    def statistics(self, stage: dict[str, Any], cells: dict[str, Column], parts: np.ndarray) -> dict[str, pa.Array]:
+        return beside_cells(self.query(stage["statistics"], {"cells": pa.table(cells | {"part": parts})}), parts)
+
     def profile(self, chain: Chain, rows: Rows, known: Values, features: list[str]) -> pa.Table:
         cells = {name: end_to_end(columns) for name, columns in select(known, features).items()}
-        profile = self.query(chain.profile_sql, {"cells": pa.table(cells | {"section": rows.sections(len(features))})})
-        positions, dates = np.divmod(profile["section"].to_numpy(), rows.date_count)
+        cells["section"] = apart_by_feature(rows.dates, len(features))
+        profile = self.query(chain.profile_sql, {"cells": pa.table(cells)})
+        positions, dates = np.divmod(profile["section"].to_numpy().astype(int), rows.date_count)
         names = pc.binary_join_element_wise(pa.array(features).take(positions), profile["scaled_feature"], "")
         profile = profile.set_column(0, "trade_date", rows.keys["trade_date"].take(rows.date_bounds[dates]))
         return profile.set_column(profile.column_names.index("scaled_feature"), "scaled_feature", names)

@@ -84,6 +84,7 @@ def test_the_sql_after_the_cells_is_the_same_for_any_features():
 
 def test_the_default_recipes_run_as_window_functions_in_one_pass():
     panel = describe(make_panel())
-    ((query,),) = (each["queries"] for each in MACROS._runner_passes(panel["recipes"], False))
+    ((query,),) = (each["stages"] for each in MACROS._runner_passes(panel["recipes"], False))
+    assert query["statistics"] is None
     for sql in [query["sql"], MACROS._recipe_cells(panel, "stg_panel")]:
         assert sql.count(" over scope") == 5 and "group by" not in sql

@@ -33,7 +33,7 @@ def test_any_split_of_the_features_gives_the_views_numbers(monkeypatch, cells_pe
 
 @pytest.mark.parametrize("order", [["trade_date", "symbol"], ["symbol", "trade_date"]])
 def test_a_file_of_several_batches_keeps_its_order(quick, monkeypatch, order):
-    monkeypatch.setattr(batches, "VALUES_PER_BATCH", 200)
+    monkeypatch.setattr(batches, "VALUES_PER_BATCH", 100)
     monkeypatch.setattr(batches, "FEWEST_ROWS", 1)
     panel = PANEL.sort_values(order, ignore_index=True)
     recipes = {"z": ["zscore"], "ts": ["demean", {"minmax": {"window": 4, "min_periods": 2}}]}

@@ -21,6 +21,7 @@
         {% for name in step.numbers %}
             {% do keys.update({panelscale._named('number', name): panelscale._quote(name)}) %}
         {% endfor %}
+        {% do keys.update(step.row_terms or {}) %}
     {% endfor %}
     {{ return(keys) }}
 {% endmacro %}

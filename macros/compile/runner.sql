@@ -1,28 +1,25 @@
-{# What panelscale/runner.py asks for. It runs each stage of each pass as a query of its own, over cells that it makes
-   from Arrow and numbers itself: by `cell`, by `section` (feature and date), by `series` (feature and symbol) and by
-   `row_id`. A stage's columns are added to the cells, and those of the last are the pass's outputs. #}
+{# What panelscale/runner.py asks for. It runs each stage of each pass on its own, over cells that it makes from Arrow
+   and numbers itself: by `cell`, by `section` (feature and date) and by `series` (feature and symbol). #}
 {% macro _runner_passes(recipes, has_universe) %}
+    {% set context = {
+        'section': ['section'], 'series': ['series'], 'order': 'date_number',
+        'has_universe': has_universe, 'parameters': 'parameters',
+    } %}
     {% set plan, passes = panelscale._passes(recipes), [] %}
     {% for pass in plan.passes %}
         {% set step, output = pass.step, pass.nodes[0].output %}
-        {% set needs_ranks = step.ranks is true and step.scope == 'date' and not step.options.by %}
-        {% set context = {
-            'section': ['section'], 'series': ['series'], 'row': ['row_id'], 'order': 'date_number',
-            'has_universe': has_universe, 'parameters': 'parameters',
-            'is_grouped': true, 'is_supplied': needs_ranks or step.estimates,
-        } %}
         {% set zscore = step.estimates and panelscale._passes([
             {'name': 'zscore', 'steps': [panelscale._parse_step('zscore', step.where)]}
         ]).passes[0] %}
         {% do passes.append({
-            'queries': panelscale._runner_queries(pass, context),
+            'stages': panelscale._runner_stages(pass, context),
             'input': pass.input,
             'output': output,
             'scope': step.scope,
             'reach': step.reach or 0,
-            'needs_ranks': needs_ranks,
+            'needs_ranks': panelscale._is_given_ranks(step),
             'em': none if not zscore else {
-                'zscore_queries': panelscale._runner_queries(zscore, context),
+                'zscore_stages': panelscale._runner_stages(dict(zscore, input=none), context),
                 'tolerance': step.options.tolerance,
                 'recipes': plan.results.items() | selectattr('1.output', 'eq', output) | map('first') | list,
             },
@@ -32,28 +29,55 @@
 {% endmacro %}
 
 
-{% macro _runner_queries(pass, context) %}
-    {% set step, queries = pass.step, [] %}
-    {% for stage in step.stages if step.scope != 'fit' %}
-        {% set staged = panelscale._stage_queries([stage], step, pass.name, 'cells', context) %}
-        {% set terms = stage.terms | map('list') | sum(start=['cell']) %}
-        {% do queries.append({
-            'sql': panelscale._with(staged, panelscale._select(terms, staged[-1][0])), 'replaces': stage.replaces or [],
+{% macro _is_given_ranks(step) %}
+    {{ return(step.ranks is true and step.scope == 'date' and not step.options.by) }}
+{% endmacro %}
+
+
+{# A stage is {sql, replaces, statistics, groups}. The columns of `sql` are added to the cells, and those of the last
+   stage are the pass's outputs. Where there is a query of `statistics`, `sql` finds those beside each cell. #}
+{% macro _runner_stages(pass, context) %}
+    {% set step, stages = pass.step, [] %}
+    {% set is_default = pass.input == 'x_given'
+        and pass.nodes | selectattr('step.text', 'in', panelscale._plain_steps()) | list == pass.nodes %}
+    {% set can_group = step.scope not in ['window', 'fit'] and (panelscale._is_given_ranks(step) or not step.ranks) %}
+    {% for stage in ([] if step.scope == 'fit' else step.stages) + [dict(step, stages=[])] %}
+        {% set is_grouped = can_group and stage.statistics and not is_default %}
+        {% set rest = dict(stage, statistics={}, derived={}, repeat=none) if is_grouped else stage %}
+        {% do stages.append({
+            'sql': panelscale._runner_outputs(dict(pass, step=rest), context, is_default) if loop.last
+                else panelscale._runner_terms(rest, pass.name),
+            'replaces': stage.replaces or [],
+            'statistics': panelscale._statistics_by_part(stage, pass.name) if is_grouped else none,
+            'groups': [panelscale._group_of(step), stage.by] | select | list,
         }) %}
     {% endfor %}
+    {{ return(stages) }}
+{% endmacro %}
 
-    {# The three default recipes run as window functions, which DuckDB does fastest over a table of its own.
-       Grouping and joining is quicker for the rest. #}
-    {% set is_windowed = pass.input == 'x_given'
-        and pass.nodes | selectattr('step.text', 'in', panelscale._plain_steps()) | list == pass.nodes %}
-    {% set last = panelscale._pass_queries(
-        dict(pass, step=dict(step, stages=[])), 'loaded' if is_windowed else 'cells',
-        dict(context, is_grouped=not is_windowed), keep=panelscale._rounding
-    ) %}
-    {% set outputs = panelscale._select(['cell'] + panelscale._aliased(last.columns), last.last) %}
-    {{ return(queries + [{
-        'sql': ('create temp table loaded as select cell, section::int as section, x from cells;\n' if is_windowed)
-            ~ panelscale._with(last.queries, outputs),
-        'replaces': [],
-    }]) }}
+
+{# The runner numbers the partitions from 0, as `part`, and finds a cell's statistics by position. #}
+{% macro _statistics_by_part(stage, name) %}
+    {% set queries = panelscale._grouped_statistics(stage, name, 'cells', ['part'], is_fitted=false) %}
+    {{ return(panelscale._with(queries, 'select * exclude (part) from ' ~ queries[-1][0] ~ '\norder by part')) }}
+{% endmacro %}
+
+
+{% macro _runner_terms(stage, name) %}
+    {% set queries = panelscale._with_terms([], stage.terms, name, 'cells', stage.replaces or []) %}
+    {% set names = stage.terms | map('list') | sum(start=[]) %}
+    {{ return(panelscale._with(queries, panelscale._select(names, queries[-1][0]))) }}
+{% endmacro %}
+
+
+{# A query that takes statistics itself loses the order of the cells, so it gives their numbers too.
+   The default recipes run as window functions, which DuckDB does fastest over a table of its own. #}
+{% macro _runner_outputs(pass, context, is_default) %}
+    {% set rows = 'loaded' if is_default else 'cells' %}
+    {% set scaled = panelscale._pass_queries(pass, rows, context, keep=panelscale._rounding) %}
+    {% set columns = (['cell'] if pass.step.statistics else []) + panelscale._aliased(scaled.columns) %}
+    {{ return(
+        ('create temp table loaded as select cell, section::int as section, x from cells;\n' if is_default)
+        ~ panelscale._with(scaled.queries, panelscale._select(columns, scaled.last))
+    ) }}
 {% endmacro %}

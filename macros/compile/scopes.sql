@@ -4,8 +4,7 @@
    order                  the column that a symbol's rows follow
    has_universe           whether cells have in_universe
    parameters             the relation that fitted steps read
-   is_grouped             statistics come by `group by` and a join, not by window functions
-   is_supplied            cells come with their `r` or their `estimate` #}
+   is_grouped             statistics come by `group by` and a join, not by window functions #}
 {% macro _window_context(panel, parameters=none, feature='feature') %}
     {{ return({
         'section': [feature, 'trade_date'], 'series': [feature, 'symbol'], 'row': ['trade_date', 'symbol'],

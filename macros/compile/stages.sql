@@ -6,10 +6,10 @@
     {% for stage in stages %}
         {% set label = name ~ ('' if stage.formula else '_stage_' ~ loop.index) %}
         {% set source = queries[-1][0] if queries else rows %}
-        {% set scope = panelscale._scope(step, context, stage.by) %}
+        {% set scope = stage.statistics and panelscale._scope(step, context, stage.by) %}
         {% if not stage.statistics %}
             {% set measured = [] %}
-        {% elif stage.repeat or context.is_grouped and not scope.frame and (context.is_supplied or not stage.ranks) %}
+        {% elif stage.repeat or context.is_grouped %}
             {% set measured = panelscale._joined_statistics(stage, label, source, scope, step.scope == 'fit') %}
         {% else %}
             {% set measured = panelscale._window_statistics(stage, label, source, scope, context) %}

@@ -38,7 +38,7 @@
 {% endmacro %}
 
 
-{# What cells call a column that a step names. The role, group or number, keeps it apart from the step's own names. #}
+{# What cells call a column that a step names. The role, such as group, keeps it apart from the step's own names. #}
 {% macro _named(role, column) %}
     {{ return(panelscale._quote(role ~ ':' ~ column)) }}
 {% endmacro %}

@@ -11,11 +11,13 @@
 {# Least squares without a matrix. Subtracting industry means takes out the industry dummies and the
    intercept (Frisch-Waugh); the numeric exposures are then projected out one by one (Gram-Schmidt). #}
 {% macro _step__neutralize(options) %}
-    {% set exposures = {} %}
-    {% for column in options.log + options.linear %}
-        {% set given = panelscale._named('number', column) %}
-        {% set is_logged = loop.index <= options.log | length %}
-        {% do exposures.update({'e' ~ loop.index: panelscale._ln(given) if is_logged else given}) %}
+    {% set exposures, logarithms = {}, {} %}
+    {% for column in options.log %}
+        {% do logarithms.update({panelscale._named('log', column): panelscale._ln(panelscale._quote(column))}) %}
+        {% do exposures.update({'e' ~ loop.index: panelscale._named('log', column)}) %}
+    {% endfor %}
+    {% for column in options.linear %}
+        {% do exposures.update({'e' ~ (exposures | length + 1): panelscale._named('number', column)}) %}
     {% endfor %}
     {% set industry = options.industry and panelscale._named('group', options.industry) %}
     {% set weight = options.weight and panelscale._named('number', options.weight) %}
@@ -31,6 +33,7 @@
     {{ return({
         'summary': 'the residual of a least-squares fit on the exposures',
         'scopes': [],
+        'row_terms': logarithms,
         'stages': stages,
         'statistics': {'y_left': 'max(abs(y))', 'y_size': 'max(abs(y_given))'},
         'formula': 'case when ' ~ panelscale._is_rounding('y_left', 'y_size') ~ ' then 0 * abs(y) else y end',
