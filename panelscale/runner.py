@@ -20,9 +20,14 @@ from panelscale.ranks import average_ranks
 # With fewer, planning a query is much of its cost.
 CELLS_PER_QUERY = 1_000_000
 WORKERS = min(os.cpu_count() or 1, 8)
-# DuckDB can't tell how long an Arrow table is, and would hash the rows, not their statistics.
-# The other two gain nothing here, and take seconds on a long query.
-SKIPPED_OPTIMIZERS = "join_order,build_side_probe_side,projection_pullup,common_subplan"
+SKIPPED_OPTIMIZERS = (
+    # DuckDB can't tell how long an Arrow table is, and would hash the rows, not their statistics.
+    "join_order,build_side_probe_side,"
+    # Every cell finds its match and is already small, so these two only add work.
+    "join_filter_pushdown,compressed_materialization,"
+    # These gain nothing here, and take seconds on a long query.
+    "projection_pullup,common_subplan"
+)
 
 Result = TypeVar("Result")
 # A column of the cells, such as x_given or x_zscore -> feature -> its values.

@@ -35,12 +35,13 @@
 
 
 {% macro _step__zscore(options) %}
-    {% set measured = {'statistics': {'mean': 'avg(x)', 'std': 'stddev_pop(x)'}} if not options.ddof
-        else {'statistics': {'mean': 'avg(x)', '_std': 'stddev_samp(x)'}, 'derived': {'std': 'coalesce(_std, 0)'}} %}
+    {% set statistics = {'mean': 'avg(x)', '_sample_std': 'stddev_samp(x)'} if options.ddof
+        else {'mean': 'avg(x)', 'std': 'stddev_pop(x)'} %}
+    {% set derived = {'std': 'coalesce(_sample_std, 0)'} if options.ddof else {} %}
     {# 1e9 ± 1e-3 can't be centred to 1e-8 in a DOUBLE. `rounding` tells the dbt test how near it can be. #}
-    {{ return(dict(
-        panelscale._linear('(x - mean) / std', measured, 'mean', 'std'), rounding='1e-12 * abs(mean) / nullif(std, 0)'
-    )) }}
+    {% do derived.update(_rounding='1e-12 * abs(mean) / nullif(std, 0)') %}
+    {% set measured = {'statistics': statistics, 'derived': derived, 'rounding': '_rounding'} %}
+    {{ return(panelscale._linear('(x - mean) / std', measured, 'mean', 'std')) }}
 {% endmacro %}
 
 
