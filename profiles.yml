@@ -25,8 +25,10 @@ panelscale:
         spark.driver.extraJavaOptions: -Xss32m
         spark.executor.extraJavaOptions: -Xss32m
         spark.sql.analyzer.maxIterations: "100000"
-        # Each small table that is joined takes a page, and a fitted rank joins two for every feature.
+        # Each small table that is joined takes a page, and each fitted step joins up to three.
         spark.buffer.pageSize: 1m
+        # Rows and cells that are both split by date can be joined without another shuffle.
+        spark.sql.requireAllClusterKeysForCoPartition: "false"
         # Java interprets a method of over 8000 bytes, which makes wide rows three times as slow.
         spark.sql.codegen.hugeMethodLimit: "8000"
         spark.sql.codegen.maxFields: "1000"

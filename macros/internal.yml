@@ -199,6 +199,7 @@ macros:
   - {name: _runner_terms, docs: *hidden}
   - {name: _saved, docs: *hidden}
   - {name: _saved_columns, docs: *hidden}
+  - {name: _saved_number, docs: *hidden}
   - {name: _saved_parameters, docs: *hidden}
   - {name: _saved_rows, docs: *hidden}
   - {name: _saved_statistics, docs: *hidden}

@@ -8,6 +8,7 @@ import time
 import pandas as pd
 import pytest
 from harness import BIN, make_panel
+from quick import Quick
 
 OLD, NEW = make_panel(500, 300, seed=1), make_panel(500, 301, seed=2)
 
@@ -24,7 +25,7 @@ def read_until(process, text):
 @pytest.fixture
 def state(folder):
     """Builds OLD, makes NEW the input, and gives a function that says which of them each output holds."""
-    folder.build(OLD)
+    Quick(folder.path, None).build(OLD)
     folder.use(NEW)
 
     def holds():

@@ -27,10 +27,11 @@
             {% endfor %}
         {% endfor %}
 
+        {# Spark does not see that an unpivot multiplies the rows, and might broadcast them all. #}
         {% set matched, selected = {}, [] %}
         {% for id, sql in ids.items() %}
             {% do matched.update({'_id_' ~ loop.index: 'panel_rows.' ~ sql}) %}
-            {% do selected.append(id ~ ' as _id_' ~ loop.index) %}
+            {% do selected.append((dialect.is_large if loop.first) ~ id ~ ' as _id_' ~ loop.index) %}
         {% endfor %}
         {% set gathered = dialect.sorted_structs.format('position', fields | unique | join(', ')) ~ ' as _cells' %}
         {% do queries.append((name, panelscale._with(

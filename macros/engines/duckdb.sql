@@ -14,6 +14,7 @@
         'let': 'list_transform([{1}], lambda {0}: {2})[1]',
         'whole_row': 'struct_pack(*columns({0}.*))',
         'sorted_structs': 'list(struct_pack({1}) order by {0})',
+        'is_large': '',
         'count_distinct_ids': 'bit_count(bitstring_agg({0}, 0, {1}))',
         'values_per_fit': 20000000,
         'profile_model': 'draft_dataset',

@@ -14,6 +14,7 @@
         'let': 'transform(array({1}), {0} -> {2})[0]',
         'whole_row': 'struct({0}.*)',
         'sorted_structs': 'sort_array(collect_list(struct({0}, {1})))',
+        'is_large': '/*+ merge */ ',
         'count_distinct_ids': 'size(collect_set({0}))',
         'profile_model': 'spark_profile',
         'publish_model': 'spark_files',

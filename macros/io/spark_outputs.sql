@@ -4,7 +4,9 @@
     {% set scaled = panelscale._scale_rows(
         panel, {'trade_date': panel.date, 'symbol': panel.symbol}, parameters, fold, keep=panelscale._rounding
     ) %}
-    {% set columns = ['panel_rows.*'] + panelscale._aliased(added) %}
+    {# The saved values are all that the output needs, so only the cells' side of the join types the numbers. #}
+    {% set typed = panelscale._quote_all((panel.roles or {}).items() | selectattr(1, 'eq', 'number') | map('first')) %}
+    {% set columns = ['panel_rows.* except (' ~ typed | join(', ') ~ ')'] + panelscale._aliased(added) %}
     {% for name, sql in scaled.columns.items() %}
         {% do columns.append(sql ~ ' as ' ~ panelscale._quote(name)) %}
     {% endfor %}

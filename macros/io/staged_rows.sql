@@ -35,10 +35,16 @@
 {% endmacro %}
 
 
-{# SQL over base_panel: true where a feature was saved as NaN or an infinity, and otherwise NULL. #}
-{% macro _is_non_finite(panel, feature) %}
+{# SQL over base_panel: a feature as a number, before NaN and infinities become missing. #}
+{% macro _saved_number(panel, feature) %}
     {% set source = panel.source if feature in panel.source.columns else panel.side %}
-    {% set saved = panelscale._as_number(panelscale._saved(feature), panel.columns[feature], source) %}
+    {{ return(panelscale._as_number(panelscale._saved(feature), panel.columns[feature], source)) }}
+{% endmacro %}
+
+
+{# True where a feature was saved as NaN or an infinity, and otherwise NULL. #}
+{% macro _is_non_finite(panel, feature) %}
+    {% set saved = panelscale._saved_number(panel, feature) %}
     {{ return('case when not ' ~ panelscale._dialect().finite.format(saved) ~ ' then true end') }}
 {% endmacro %}
 

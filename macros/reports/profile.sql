@@ -55,7 +55,7 @@
         {% for feature in recipes[0].features %}
             {% set cell = {
                 'feature': panelscale._text(feature),
-                'x_given': panelscale._quote(feature),
+                'x_given': panelscale._finite(panelscale._saved_number(panel, feature)),
                 'is_non_finite': panelscale._is_non_finite(panel, feature),
             } %}
             {% for name, node in results.items() %}

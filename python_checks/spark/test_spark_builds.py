@@ -94,10 +94,17 @@ def test_reports_and_macros_agree_with_duckdb(folder, on_duckdb, spark):
         recipes = {"z": [{"zscore": {"fit": True}}], "r": ["robust"]}
         each.build(PANEL, recipes=recipes, train={"end": "2025-01-31"})
 
-    of_duckdb_export = ["batch_plan", "export_plan", "cli_macros", "draft_dataset", "published_files"]
+    of_duckdb_export = ["build_settings", "cli_macros", "draft_dataset", "draft_audit", "published_files"]
     with_row_numbers = ["base_panel", "panel_dates"]
     names = set(on_duckdb.query("show tables").name) - {*of_duckdb_export, *with_row_numbers}
-    assert {*models, "scaled_robust", "method_comparison", "missingness_report", "scaling_drift"} < names
+    assert {
+        *models,
+        "scaled_recipes",
+        "scaled_robust",
+        "method_comparison",
+        "missingness_report",
+        "scaling_drift",
+    } < names
     for name in names:
         expected = on_duckdb.query(f"from {name} order by all")
         keys = [column for column, values in expected.items() if values.dtype != float]

@@ -4,14 +4,14 @@ import re
 
 import pytest
 import references as ref
-from harness import PROJECT, make_awkward_panel
+from direct import MACROS
+from harness import make_awkward_panel
 from spark_harness import assert_same, report
 
 FEATURES = ["市盈率 `it's`.a\\b ${x}", "pb"]
 PANEL = make_awkward_panel(dates=16).rename(columns={"pe": FEATURES[0]})
 TRAIN = {"start": "2025-01-02", "end": "2025-01-14"}
-SCOPED = ref.WITH_STATISTICS | ref.RANKS
-FILLED = SCOPED | {name: (name, {}, None) for name in ["fill_mean", "fill_median"]}
+FILLED = ref.SCOPED | ref.FILLS
 NEUTRALIZE = {"industry": "industry", "log": ["market_cap"], "linear": ["pb"], "weight": "market_cap"}
 PER_DATE = {
     "date": ref.recipes(FILLED),
@@ -23,7 +23,7 @@ PER_DATE = {
     | {"neutral": ["winsorize", {"neutralize": NEUTRALIZE}, "zscore"]},
 }
 GROUPS = PER_DATE | {
-    "window": ref.recipes(SCOPED, window=5, min_periods=3) | {"last": [{"fill_last": {"limit": 2}}]},
+    "window": ref.recipes(ref.SCOPED, window=5, min_periods=3) | {"last": [{"fill_last": {"limit": 2}}]},
     "fit": ref.recipes(FILLED, fit=True) | {"chain": ["demean", {"winsorize": {"fit": True}}, {"mad": {"fit": True}}]},
     "fit by": ref.recipes(FILLED, fit=True, by="industry"),
     "power fit": ref.recipes(ref.POWERS, fit=True) | {"sector": [{"yeo_johnson": {"fit": True, "by": "industry"}}]},
@@ -31,23 +31,23 @@ GROUPS = PER_DATE | {
 
 
 def test_no_step_is_left_out():
-    source = "".join(file.read_text() for file in PROJECT.glob("macros/steps/*.sql"))
-    defined = re.findall(r"macro _step__(\w+)", source)
-    bodies = [body for recipes in GROUPS.values() for body in recipes.values()]
-    steps = [step for body in bodies for step in (body["steps"] if isinstance(body, dict) else body)]
-    assert set(defined) - {step if isinstance(step, str) else next(iter(step)) for step in steps} == {"fill_em"}
+    used = {name for recipes in GROUPS.values() for name in MACROS._step_names(recipes)}
+    assert set(MACROS._known_steps()) - used == {"fill_em"}
 
 
 @pytest.mark.parametrize("group", GROUPS)
-def test_steps_agree_with_duckdb(folder, on_duckdb, spark, group):
+def test_steps_agree_with_duckdb(folder, quick, spark, group):
     settings = {"features": FEATURES, "recipes": GROUPS[group]} | ({"train": TRAIN} if "fit" in group else {})
     tolerance = 1e-5 if "power" in group else 1e-9
-    assert_same(folder.build(PANEL, **settings), on_duckdb.build(PANEL, **settings), tolerance=tolerance)
-    assert_same(report(folder), report(on_duckdb), None, tolerance)
+    assert_same(folder.build(PANEL, **settings), quick.build(PANEL, **settings), tolerance=tolerance)
+    assert_same(report(folder), report(quick), None, tolerance)
 
     if group in PER_DATE:
         sql = (folder.target / "compiled/panelscale/models/spark/spark_rows.sql").read_text()
+        # The plan of a panel that is too large to broadcast.
+        spark.conf.set("spark.sql.autoBroadcastJoinThreshold", "-1")
         plan = spark.sql(f"explain {sql}").first()[0]
+        spark.conf.unset("spark.sql.autoBroadcastJoinThreshold")
         assert set(re.findall(r"Exchange (\w+\(?\w*)", plan)) == {"hashpartitioning(trade_date"}
 
 
