@@ -33,6 +33,7 @@ macros:
   - {name: _column_names, docs: *hidden}
   - {name: _column_roles, docs: *hidden}
   - {name: _columns_in, docs: *hidden}
+  - {name: _compares_scaled_dates, docs: *hidden}
   - {name: _correlation, docs: *hidden}
   - {name: _crossed_bounds, docs: *hidden}
   - {name: _csv_ending, docs: *hidden}

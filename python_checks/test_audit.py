@@ -90,6 +90,14 @@ def test_rounding_alone_fails_no_build(quick):
     assert quick.query("from draft_audit").empty
 
 
+def test_a_feature_that_stands_still_fails_no_build(quick):
+    panel = make_panel(503, 8).assign(pe=lambda panel: panel.symbol.astype(int) * 0.37)
+    later = [{"rank": {"window": 3}}, {"zscore": {"window": 3}}, {"rank": {"fit": True}}]
+    recipes = {f"r{number}": ["yeo_johnson", step] for number, step in enumerate(later)}
+    quick.build(panel.sample(frac=1, random_state=0), features=["pe"], recipes=recipes, train={"end": "2025-01-06"})
+    assert quick.query("from draft_audit").empty
+
+
 def test_the_worked_examples_catch_a_change_to_any_formula(quick):
     steps = set(pd.read_csv(PROJECT / "seeds" / "worked_examples.csv").step)
     quick.use(recipes={step: [step] for step in steps}).start()

@@ -51,7 +51,9 @@
 {# One row per model and scaled column to compare, and how closely.
 
    The draft and the models add in different orders. One step over a whole date must agree in every cell. A later step,
-   a small group or a search can magnify a last digit, as a rank does with a near tie, so there most cells must. #}
+   a small group or a search can magnify a last digit, as a rank does with a near tie, so there most cells must.
+   A feature that stands still is all near ties once each date is scaled on its own. So where a later step rolls
+   or ranks across dates, only which cells have a value is compared. #}
 {% macro _audit_checks(panel, sample) %}
     {% set checks = [] %}
     {% for recipe in panel.recipes %}
@@ -65,7 +67,8 @@
                     'model': model, 'feature': feature, 'column': feature ~ '_' ~ recipe.name,
                     'plain_column': feature ~ '_' ~ first.name,
                     'until': sample.history_until if looks_back else sample.dates | max,
-                    'tolerance': '1e-4' if is_searched else '1e-9',
+                    'tolerance': 'cast(null as double)' if panelscale._compares_scaled_dates(recipe)
+                        else '1e-4' if is_searched else '1e-9',
                     'is_strict': recipe.steps | length == 1 and not (first.groups or first.stages or looks_back),
                     'is_estimated': recipe.steps[-1].estimates is true,
                 }) %}
@@ -73,6 +76,16 @@
         {% endfor %}
     {% endfor %}
     {{ return(checks) }}
+{% endmacro %}
+
+
+{% macro _compares_scaled_dates(recipe) %}
+    {% for step in recipe.steps | selectattr('statistics') if not step.fills %}
+        {% if not loop.first and (step.scope == 'window' or step.scope == 'fit' and step.ranks) %}
+            {{ return(true) }}
+        {% endif %}
+    {% endfor %}
+    {{ return(false) }}
 {% endmacro %}
 
 
