@@ -83,7 +83,7 @@ def numbered(column: Column) -> Column:
 def apart_by_feature(numbers: np.ndarray, width: int) -> np.ndarray:
     count = int(numbers.max(initial=0)) + 1
     # DuckDB groups by a one-byte key without hashing.
-    kind = np.uint8 if count * width <= 256 else np.int32
+    kind: type[np.integer] = np.uint8 if count * width <= 256 else np.int32
     return (numbers.astype(kind) + (count * np.arange(width)).astype(kind)[:, None]).ravel()
 
 

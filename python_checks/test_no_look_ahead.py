@@ -66,9 +66,9 @@ def test_the_audit_fails_on_a_leaky_step(quick):
         {{ return({'summary': 'x - the mean of all dates', 'formula': 'x - avg(x) over ()'}) }}
         {% endmacro %}"""
     )
-    # With three dates draft_audit sees the whole panel, and so the same leak in the file and in the view.
-    panel = PANEL[PANEL.trade_date <= "2025-01-03"]
+    # With two dates draft_audit sees the whole panel, and so the same leak in the file and in the view.
+    panel = PANEL[PANEL.trade_date <= "2025-01-02"]
     quick.build(panel, features=["pb"], recipes={"fine": ["zscore"], "leak": ["leaky"]})
-    rows = np.isfinite(PANEL.pb[PANEL.trade_date <= pd.Timestamp("2025-01-02")]).sum()
+    rows = np.isfinite(PANEL.pb[PANEL.trade_date <= "2025-01-01"]).sum()
     with pytest.raises(InputError, match=rf"earlier values change in pb_leak \({rows} rows\)\."):
-        quick.render("{{ audit_look_ahead('2025-01-02') }}")
+        quick.render("{{ audit_look_ahead('2025-01-01') }}")
