@@ -30,7 +30,9 @@ def damage_the_file(monkeypatch, damage):
 DAMAGE = {
     "swapped features": lambda rows, a, b: rows.assign(**{a: rows[b], b: rows[a]}),
     "shifted by a row": lambda rows, a, b: rows.assign(**{name: np.roll(rows[name], 1) for name in (a, b)}),
-    "slightly off": lambda rows, a, b: rows.assign(**{name: rows[name] * (1 + 1e-6) for name in (a, b)}),
+    "slightly off": lambda rows, a, b: rows.assign(
+        **{name: rows[name] * (1.001 if "clean" in a else 1 + 1e-6) for name in (a, b)}
+    ),
     "emptied": lambda rows, a, b: rows.assign(**{a: np.nan, b: np.nan}),
 }
 
@@ -77,7 +79,9 @@ def test_rounding_alone_fails_no_build(quick):
     panel["pair"] = panel.symbol.astype(int) // 2 * (panel.symbol < "000020")
     panel["offset"] = 1e9 + 1e-3 * random.normal(size=len(panel))
     panel["coarse"] = random.choice([0.1, 0.2, 0.3, 0.7], len(panel))
+    panel["twin"] = np.log(panel.market_cap) + 1e-9 * random.normal(size=len(panel))
     recipes = ref.recipes(ref.WITH_STATISTICS) | {
+        "collinear": [{"neutralize": {"log": ["market_cap"], "linear": ["twin"]}}],
         "pairs": [{"zscore": {"by": "pair"}}, "rank"],
         "sector": [{"demean": {"by": "industry"}}, "gauss_rank"],
         "power": [{"yeo_johnson": {"by": "pair"}}],

@@ -51,14 +51,14 @@
 {# One row per model and scaled column to compare, and how closely.
 
    The draft and the models add in different orders. One step over a whole date must agree in every cell. A later step,
-   a small group or a search can magnify a last digit, as a rank does with a near tie, so there most cells must.
+   a small group or a solver can magnify a last digit, as a rank does with a near tie, so there most cells must.
    A feature that stands still is all near ties once each date is scaled on its own. So where a later step rolls
    or ranks across dates, only which cells have a value is compared. #}
 {% macro _audit_checks(panel, sample) %}
     {% set checks = [] %}
     {% for recipe in panel.recipes %}
         {% set first = recipe.steps[0] %}
-        {% set is_searched = recipe.steps | selectattr('statistics.lambda_') | list != [] %}
+        {% set is_solved = recipe.steps | selectattr('stages') | list != [] %}
         {% set looks_back = 'window' in recipe.steps | map(attribute='scope') %}
         {% set plain = 'scaled_' ~ first.name if recipe.text in panelscale._plain_steps() %}
         {% for feature in recipe.features if feature in sample.features and (sample.history_until or not looks_back) %}
@@ -68,7 +68,7 @@
                     'plain_column': feature ~ '_' ~ first.name,
                     'until': sample.history_until if looks_back else sample.dates | max,
                     'tolerance': 'cast(null as double)' if panelscale._compares_scaled_dates(recipe)
-                        else '1e-4' if is_searched else '1e-9',
+                        else '1e-4' if is_solved else '1e-9',
                     'is_strict': recipe.steps | length == 1 and not (first.groups or first.stages or looks_back),
                     'is_estimated': recipe.steps[-1].estimates is true,
                 }) %}

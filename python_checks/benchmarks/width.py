@@ -22,7 +22,7 @@ def with_more_features(step: Any, is_fitted: bool = False) -> tuple[Build, Build
 
 
 def with_exposures(count: int) -> Cost:
-    columns = ", ".join(f"hash(symbol, trade_date, {number}) / 1e19 as e{number}" for number in range(30))
+    columns = ", ".join(f"hash(hash(symbol, trade_date, {number})) / 1e19 as e{number}" for number in range(30))
     path = rewritten(panel(FOLDER, 4000, 250), "exposures.parquet", f"select *, {columns} from source")
     step = {"industry": "industry", "linear": [f"e{number}" for number in range(count)]}
     return build(path, recipes={"x": [{"neutralize": step}]})
