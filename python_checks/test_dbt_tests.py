@@ -47,6 +47,13 @@ def test_each_test_fails_on_a_damaged_table(folder):
     assert {name for name, status in folder.status.items() if status == "fail"} == set(DAMAGE)
 
 
+def test_the_examples_replace_a_table_with_other_columns(folder):
+    with folder.connect() as database:
+        database.execute("create table worked_examples as select 'zscore' as step")
+    assert folder.dbt("build", "--select", "worked_examples"), folder.errors
+    assert folder.status["worked_examples_hold"] == "pass"
+
+
 def test_generic_tests_on_a_users_model(folder):
     models = folder.copy_project() / "models"
     (models / "own.sql").write_text(OWN_MODEL)

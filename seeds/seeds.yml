@@ -4,6 +4,8 @@ seeds:
   - name: worked_examples
     description: One row per value of a small example whose scaled result was worked out apart from the SQL.
     config:
+      # Without it, dbt keeps the columns that the table had in an earlier version.
+      full_refresh: true
       enabled: "{{ project_name == 'panelscale' }}"
       column_types: {x: double, expected: double}
     columns:
