@@ -3,7 +3,8 @@
 -- depends_on: {{ source('panelscale', 'panel') }}
 {%- set panel = _panel() %}
 {%- set saved = panel.source.relation if execute else 'saved' %}
-{%- set row_number = panel.source.row_number or _dialect().row_number %}
+{#- Spark's rows have no order, and it would shuffle a view that numbers them anew. #}
+{%- set row_number = '0' if _settings().is_spark else panel.source.row_number or _dialect().row_number %}
 {%- set numbered = '(select *, ' ~ row_number ~ ' as _row from ' ~ saved ~ ')' %}
 
 {{ _staged_rows(numbered, ['_row'], keep_saved=true) }}
