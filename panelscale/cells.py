@@ -51,19 +51,22 @@ class Rows:
 
     def cells(self, features: Sequence[str], scope: str, columns: Mapping[str, Sequence[Column]]) -> dict[str, Column]:
         """`columns` has, for x and whatever else differs by feature, one column a feature."""
-        width = len(features)
         # A fit finds its parameters by the group's name.
         shared = {name: self.keys[name] for name in self.keys.column_names} if scope == "fit" else None
-        cells = {name: end_to_end([column] * width) for name, column in (shared or self.with_numbered_groups).items()}
-        cells |= {name: end_to_end(parts) for name, parts in columns.items()}
-        cells["cell"] = np.arange(width * self.count, dtype=np.int32)
-        positions = np.repeat(np.arange(width, dtype=np.int16), self.count)
-        cells["feature"] = pa.DictionaryArray.from_arrays(positions, pa.array(features), safe=False)
+        repeated = {name: [column] * len(features) for name, column in (shared or self.with_numbered_groups).items()}
+        zeros = np.zeros(self.count, np.int8)
+        names = [pa.DictionaryArray.from_arrays(zeros, pa.array([name]), safe=False) for name in features]
+        cells = {name: end_to_end(parts) for name, parts in (repeated | dict(columns)).items()}
+        return cells | {"feature": pa.chunked_array(names)}
+
+    def numbering(self, width: int, scope: str) -> dict[str, np.ndarray]:
+        """What a window or a join needs, for the cells of `width` features: each one's place, and its partition."""
+        numbers: dict[str, np.ndarray] = {"cell": np.arange(width * self.count, dtype=np.int32)}
         if scope == "window":
-            cells["series"] = apart_by_feature(self.symbols, width)
+            numbers["series"] = apart_by_feature(self.symbols, width)
         elif scope == "date":
-            cells["section"] = apart_by_feature(self.dates, width)
-        return cells
+            numbers["section"] = apart_by_feature(self.dates, width)
+        return numbers
 
     def latest(self, reach: int) -> np.ndarray:
         """Which rows are among their symbol's last `reach`."""
@@ -82,8 +85,8 @@ def numbered(column: Column) -> Column:
 
 def apart_by_feature(numbers: np.ndarray, width: int) -> np.ndarray:
     count = int(numbers.max(initial=0)) + 1
-    # DuckDB groups by a one-byte key without hashing.
-    kind: type[np.integer] = np.uint8 if count * width <= 256 else np.int32
+    # DuckDB groups by a one-byte key without hashing, and sorts a short key faster.
+    kind = np.min_scalar_type(count * width - 1)
     return (numbers.astype(kind) + (count * np.arange(width)).astype(kind)[:, None]).ravel()
 
 

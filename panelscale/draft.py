@@ -45,6 +45,12 @@ class Part(NamedTuple):
     rows: pa.Table
     keys: pa.Table
     profile: pa.Table
+    em_runs: list[dict[str, Any]]
+
+
+class Fold(NamedTuple):
+    name: str
+    sql: str
 
 
 class Draft:
@@ -52,6 +58,7 @@ class Draft:
         self.session, self.build, self.runner, self.base_panel, self.dates = session, build, runner, base_panel, dates
         self.panel = build.panel
         self.scaled = [column["name"] for column in self.panel["scaled"]]
+        self.em_runs: list[dict[str, Any]] = []
         self.types = saved_timestamp_types(self.panel["source"]["files"])
         # Only a file is sure to give its rows in the same order twice, and a join with a side file loses it.
         self.is_by_date = bool(self.panel["source"]["files"]) and is_by_date(dates)
@@ -60,21 +67,23 @@ class Draft:
     def sizes(self, dates: list[Date]) -> list[int]:
         return batch_sizes(dates, len(self.panel["source"]["columns"]) + len(self.scaled), self.runner.reach)
 
-    def parts(self, rows: str, sizes: list[int], fold: str | None = None, /, **added: str) -> Iterator[Part]:
+    def parts(self, rows: str, sizes: list[int], fold: Fold | None = None, /, **added: str) -> Iterator[Part]:
         """`rows` is a FROM clause. `added` has the SQL of columns to put before the output's own."""
-        columns = self.build.macros._batch_columns(self.panel, fold)
+        columns = self.build.macros._batch_columns(self.panel, fold and fold.sql)
         columns["saved"] = added | columns["saved"]
         if not self.runner.reach and not self.build.months_table:
             del columns["keys"]["symbol"]
         self.runner.forget()
         batches = read_batches(self.session, columns, f"{rows} {self.order}", sizes)
-        return overlapping(self.part, batches, in_turn=self.runner.reach > 0)
+        for part in overlapping(self.part, batches, in_turn=self.runner.reach > 0):
+            self.em_runs += [run | {"fold": fold and fold.name} for run in part.em_runs]
+            yield part
 
     def part(self, batch: Batch) -> Part:
-        scaled, profile = self.runner.scale(batch["keys"], batch["values"], batch["non_finite"])
+        scaled, profile, em_runs = self.runner.scale(batch["keys"], batch["values"], batch["non_finite"])
         saved = batch["saved"]
         table = pa.table([*saved.columns, *map(scaled.get, self.scaled)], saved.column_names + self.scaled)
-        return Part(table, batch["keys"], profile)
+        return Part(table, batch["keys"], profile, em_runs)
 
     def write_in_input_order(self, path: Path, tables: Iterator[pa.Table], sizes: list[int], order: str) -> None:
         """`tables` are in date order, and have the column _row."""
@@ -107,15 +116,11 @@ class Draft:
                 dates = macros._fold_rows(self.panel | {"date": "trade_date"}, fold, subquery(panel_dates))["rows"]
                 sizes = self.sizes(calendar(self.session.sql(f"from {dates}")))
                 added = {"_row": "_row", "fold": macros._text(fold["fold"]), "role": known["role"]}
-                for part in self.parts(known["rows"], sizes, known["fold"], **added):
+                for part in self.parts(known["rows"], sizes, Fold(fold["fold"], known["fold"]), **added):
                     table = part.rows.filter(part.rows["role"].is_valid())
                     written.append(table.num_rows)
                     yield table
-                for run in self.runner.em_runs:
-                    run.setdefault("fold", fold["fold"])
 
-        for run in self.runner.em_runs:
-            run["fold"] = None
         self.write_in_input_order(self.build.draft / "ml_dataset_folds.parquet", tables(), written, "fold, _row")
 
     def months(self, dates: list[Date]) -> Iterator[tuple[str, Iterator[Part]]]:
@@ -137,8 +142,9 @@ class Draft:
 
         folder.mkdir()
         write_parquet(folder / "data.parquet", tables(), self.types)
-        pq.write_table(pa.concat_tables(profiles), folder / profile_file.name)
-        return pa.concat_tables(profiles)
+        profile = pa.concat_tables(profiles)
+        pq.write_table(profile, folder / profile_file.name)
+        return profile
 
     def write_months(self) -> list[pa.Table]:
         (self.build.draft / self.build.dataset).mkdir()
@@ -178,7 +184,7 @@ def write_draft(session: Session, build_settings: Relation, base_panel: Relation
         raise
     profile = pa.concat_tables(profiles, promote_options="permissive")
     if any(step.get("estimates") for step in build.panel["steps"]):
-        record_em_runs(session, build, runner.em_runs, profile.schema.field("trade_date"))
+        record_em_runs(session, build, draft.em_runs, profile.schema.field("trade_date"))
     return profile
 
 

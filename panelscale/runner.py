@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from panelscale.cells import Column, Rows, apart_by_feature, beside_cells, end_to_end, in_cell_order, unquoted
 from panelscale.fills import estimate_by_date
 from panelscale.macros import Macros
-from panelscale.ranks import average_ranks
+from panelscale.order_statistics import average_ranks, quantiles
 
 # With fewer, planning a query is much of its cost.
 CELLS_PER_QUERY = 1_000_000
@@ -58,6 +58,7 @@ class Chain(NamedTuple):
 class Scaled(NamedTuple):
     columns: dict[str, Column]
     profile: pa.Table | None
+    em_runs: list[dict[str, Any]]
 
 
 class Runner:
@@ -69,7 +70,6 @@ class Runner:
         self.chains = [compile_chain(macros, same, has_universe) for same in macros._by_features(recipes)]
         self.reach = max(each.reach for chain in self.chains for each in chain.passes)
         self.parameters = parameters
-        self.em_runs: list[dict[str, Any]] = []
         # One thread a query, and one query a core.
         self.database = duckdb.connect(config={"threads": 1, "disabled_optimizers": SKIPPED_OPTIMIZERS})
         self.pool = ThreadPoolExecutor(WORKERS)
@@ -84,28 +84,32 @@ class Runner:
 
     def forget(self) -> None:
         """The next batch does not follow the last."""
-        self.dates_seen = 0
         self.past_keys: pa.Table | None = None
         self.past_values: dict[tuple[int, str, str], Column] = {}
 
     def scale(self, keys: pa.Table, values: pa.Table, non_finite: pa.Table | None = None) -> Scaled:
         """Given which values were NaN or infinite, it profiles each date too."""
         dates = keys["trade_date"].to_numpy()
-        numbers = self.dates_seen + np.cumsum(np.concatenate([[True], dates[1:] != dates[:-1]])[: len(dates)])
+        last_number = self.past_keys["date_number"][-1].as_py() if self.past_keys else 0
+        numbers = last_number + np.cumsum(np.concatenate([[True], dates[1:] != dates[:-1]])[: len(dates)])
         keys = keys.rename_columns([unquoted(name) for name in keys.column_names])
         keys = keys.append_column("date_number", pa.array(numbers, pa.int32()))
         rows = Rows(keys)
         history = Rows(pa.concat_tables([self.past_keys, keys])) if self.past_keys else rows
         latest = history.latest(self.reach) if self.reach else None
 
-        columns, profiles = dict[str, Column](), list[pa.Table]()
+        columns, profiles, em_runs = dict[str, Column](), list[pa.Table](), list[dict[str, Any]]()
         for number, chain in enumerate(self.chains):
             known: Values = {"x_given": {feature: values[feature] for feature in chain.features}}
             for place, each in enumerate(chain.passes, 1):
                 x = known[each.input]
                 if each.reach:
                     x = {name: self.with_past((number, each.output, name), x[name], latest) for name in x}
-                known |= self.run_pass(each, history if each.reach else rows, x, rows.count)
+                given = {"x": x}
+                if each.em:
+                    given["estimate"], runs = self.estimate(each, each.em, rows, x)
+                    em_runs += runs
+                known |= self.run_pass(each, history if each.reach else rows, given, rows.count)
                 if each.input not in ["x_given", *chain.results.values(), *(p.input for p in chain.passes[place:])]:
                     del known[each.input]
             for recipe, output in chain.results.items():
@@ -114,9 +118,9 @@ class Runner:
                 known["is_non_finite"] = {feature: non_finite[feature] for feature in chain.features}
                 profiles += self.in_parts(partial(self.profile, chain, rows, known), chain.features, rows)
 
-        self.dates_seen += rows.date_count
-        self.past_keys = history.keys.take(latest) if self.reach else None
-        return Scaled(columns, pa.concat_tables(profiles, promote_options="permissive") if profiles else None)
+        if self.reach:
+            self.past_keys = history.keys.take(latest)
+        return Scaled(columns, pa.concat_tables(profiles, promote_options="permissive") if profiles else None, em_runs)
 
     def with_past(self, key: tuple[int, str, str], x: Column, latest: np.ndarray | None) -> Column:
         whole = end_to_end([self.past_values[key], x]) if key in self.past_values else x
@@ -128,30 +132,42 @@ class Runner:
         width = math.ceil(min(CELLS_PER_QUERY / max(rows.count, 1), 2 * len(features) / WORKERS))
         return self.pool.map(task, [features[start : start + width] for start in range(0, len(features), width)])
 
-    def run_pass(self, each: Pass, rows: Rows, x: dict[str, Column], kept: int) -> Values:
-        """The pass's outputs on the last `kept` of the rows."""
-        given = {"x": x}
-        if each.em:
-            zscores = self.run_pass(each._replace(stages=each.em["zscore_stages"], em=None), rows, x, kept)
-            given["estimate"], runs = estimate_by_date(rows, zscores["x_zscore"], each.em["tolerance"])
-            self.em_runs += [run | {"recipe": recipe} for run in runs for recipe in each.em["recipes"]]
-        partitions = {groups: rows.partitions(groups) for groups in {tuple(stage["groups"]) for stage in each.stages}}
+    def estimate(
+        self, each: Pass, em: dict[str, Any], rows: Rows, x: dict[str, Column]
+    ) -> tuple[dict[str, Column], list[dict[str, Any]]]:
+        zscores = self.run_pass(each._replace(stages=em["zscore_stages"]), rows, {"x": x}, rows.count)
+        estimates, runs = estimate_by_date(rows, zscores["x_zscore"], em["tolerance"])
+        return estimates, [run | {"recipe": recipe} for run in runs for recipe in em["recipes"]]
 
-        def parts(stage: dict[str, Any], width: int) -> np.ndarray:
+    def run_pass(self, each: Pass, rows: Rows, given: Values, kept: int) -> Values:
+        """The pass's outputs on the last `kept` of the rows."""
+        x = given["x"]
+        groupings = {tuple(stage["groups"]) for stage in each.stages if stage["statistics"]}
+        partitions = {groups: rows.partitions(groups) for groups in groupings}
+
+        def statistics(stage: dict[str, Any], cells: dict[str, Column], features: list[str]) -> dict[str, pa.Array]:
             if each.scope == "features":
-                return np.tile(np.arange(rows.count), width)
-            return apart_by_feature(partitions[tuple(stage["groups"])], width)
+                parts = np.tile(np.arange(rows.count), len(features))
+            else:
+                parts = apart_by_feature(partitions[tuple(stage["groups"])], len(features))
+            if stage["probabilities"]:
+                tables = {"quantiles": quantiles_by_part([x[name] for name in features], rows, stage["probabilities"])}
+            else:
+                tables = {"cells": pa.table(cells | {"part": parts})}
+            return beside_cells(self.query(stage["statistics"], tables), parts)
 
         def run(features: list[str]) -> Values:
             cells = rows.cells(features, each.scope, select(given, features))
+            if each.stages[-1]["is_numbered"]:
+                cells |= rows.numbering(len(features), each.scope)
             if each.needs_ranks:
                 cells["r"] = np.concatenate([average_ranks(x[name].to_numpy(), rows.date_bounds) for name in features])
             tables = {}
             if each.scope == "fit" and self.parameters is not None:
                 tables["parameters"] = self.parameters.filter(pc.field("feature").isin(features))
             for stage in each.stages:
-                statistics = self.statistics(stage, cells, parts(stage, len(features))) if stage["statistics"] else {}
-                result = in_cell_order(self.query(stage["sql"], tables | {"cells": pa.table(cells | statistics)}))
+                beside = statistics(stage, cells, features) if stage["statistics"] else {}
+                result = in_cell_order(self.query(stage["sql"], tables | {"cells": pa.table(cells | beside)}))
                 # One column of a result keeps all the others in memory.
                 cells = {name: column for name, column in cells.items() if name not in stage["replaces"]}
                 cells |= zip(result.column_names, result.columns, strict=True)
@@ -165,9 +181,6 @@ class Runner:
             for name, columns in part.items():
                 outputs.setdefault(name, {}).update(columns)
         return outputs
-
-    def statistics(self, stage: dict[str, Any], cells: dict[str, Column], parts: np.ndarray) -> dict[str, pa.Array]:
-        return beside_cells(self.query(stage["statistics"], {"cells": pa.table(cells | {"part": parts})}), parts)
 
     def profile(self, chain: Chain, rows: Rows, known: Values, features: list[str]) -> pa.Table:
         cells = {name: end_to_end(columns) for name, columns in select(known, features).items()}
@@ -186,12 +199,19 @@ class Runner:
 
 
 def compile_chain(macros: Macros, recipes: list[dict[str, Any]], has_universe: bool) -> Chain:
+    plan = macros._passes(recipes)
     return Chain(
         recipes[0]["features"],
-        [Pass(**each) for each in macros._runner_passes(recipes, has_universe)],
-        {name: node["output"] for name, node in macros._passes(recipes)["results"].items()},
-        macros._cell_profile("cells", {"section": "section"}, recipes),
+        [Pass(**each) for each in macros._runner_passes(plan, has_universe)],
+        {name: node["output"] for name, node in plan["results"].items()},
+        macros._cell_profile("cells", {"section": "section"}, plan["results"]),
     )
+
+
+def quantiles_by_part(columns: list[Column], rows: Rows, probabilities: list[float]) -> pa.Table:
+    found = np.concatenate([quantiles(column.to_numpy(), rows.date_bounds, probabilities) for column in columns])
+    lists = pa.FixedSizeListArray.from_arrays(pa.array(found.ravel(), from_pandas=True), len(probabilities))
+    return pa.table({"part": np.arange(len(found)), "_quantiles": lists})
 
 
 def select(values: Values, features: Sequence[str]) -> dict[str, list[Column]]:

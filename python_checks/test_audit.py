@@ -30,9 +30,7 @@ def damage_the_file(monkeypatch, damage):
 DAMAGE = {
     "swapped features": lambda rows, a, b: rows.assign(**{a: rows[b], b: rows[a]}),
     "shifted by a row": lambda rows, a, b: rows.assign(**{name: np.roll(rows[name], 1) for name in (a, b)}),
-    "slightly off": lambda rows, a, b: rows.assign(
-        **{name: rows[name] * (1.001 if "clean" in a else 1 + 1e-6) for name in (a, b)}
-    ),
+    "slightly off": lambda rows, a, b: rows.assign(**{name: rows[name] * (1 + 1e-6) for name in (a, b)}),
     "emptied": lambda rows, a, b: rows.assign(**{a: np.nan, b: np.nan}),
 }
 

@@ -78,13 +78,13 @@ def test_the_sql_after_the_cells_is_the_same_for_any_features():
     ]
     one, many = (MACROS._recipe_cells(panel, "stg_panel", "parameters").split("from stg_panel")[-1] for panel in panels)
     assert one == many and "quantile_cont" in one
-    one, many = (MACROS._runner_passes(panel["recipes"], False) for panel in panels)
+    one, many = (MACROS._runner_passes(MACROS._passes(panel["recipes"]), False) for panel in panels)
     assert one == many
 
 
 def test_the_default_recipes_run_as_window_functions_in_one_pass():
     panel = describe(make_panel())
-    ((query,),) = (each["stages"] for each in MACROS._runner_passes(panel["recipes"], False))
+    ((query,),) = (each["stages"] for each in MACROS._runner_passes(MACROS._passes(panel["recipes"]), False))
     assert query["statistics"] is None
     for sql in [query["sql"], MACROS._recipe_cells(panel, "stg_panel")]:
         assert sql.count(" over scope") == 5 and "group by" not in sql

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from panelscale import batches, runner
-from panelscale.ranks import average_ranks
+from panelscale.order_statistics import average_ranks, quantiles
 
 PANEL = make_awkward_panel(20, 14).assign(roe=lambda panel: panel.pe[::-1].to_numpy() * 0.01)
 
@@ -21,6 +21,20 @@ def test_average_ranks_agree_with_scipy(runs):
     x, bounds = np.concatenate(runs), np.cumsum([0, *map(len, runs)])
     expected = np.concatenate([stats.rankdata(run, nan_policy="omit") for run in runs])
     assert average_ranks(x, bounds)[~np.isnan(x)].tolist() == expected[~np.isnan(x)].tolist()
+
+
+@given(
+    st.lists(st.lists(st.sampled_from([np.nan, -1.5, -0.087, 0.1, 2.0, 1e150]), min_size=1), min_size=1),
+    st.floats(0, 1),
+)
+def test_quantiles_agree_with_pandas(runs, probability):
+    x, bounds, probabilities = np.concatenate(runs), np.cumsum([0, *map(len, runs)]), [0, probability, 0.99, 1]
+    expected = [pd.Series(run).quantile(probabilities) for run in runs]
+    np.testing.assert_allclose(quantiles(x, bounds, probabilities), expected, rtol=1e-12, atol=1e-12)
+
+
+def test_the_quantiles_of_equal_values_are_that_value_exactly():
+    assert (quantiles(np.full(7, -0.087), np.array([0, 7]), [0.01, 0.3, 0.99]) == -0.087).all()
 
 
 @pytest.mark.parametrize("cells_per_query", [1, 150, 10**6])

@@ -1,11 +1,12 @@
-{# What panelscale/runner.py asks for. It runs each stage of each pass on its own, over cells that it makes from Arrow
-   and numbers itself: by `cell`, by `section` (feature and date) and by `series` (feature and symbol). #}
-{% macro _runner_passes(recipes, has_universe) %}
+{# What panelscale/runner.py asks for recipes that have the same features. It runs each stage of each pass on its own,
+   over cells that it makes from Arrow and numbers itself: by `cell`, by `section` (feature and date) and by `series`
+   (feature and symbol). `plan` is what _passes gives. #}
+{% macro _runner_passes(plan, has_universe) %}
     {% set context = {
         'section': ['section'], 'series': ['series'], 'order': 'date_number',
         'has_universe': has_universe, 'parameters': 'parameters',
     } %}
-    {% set plan, passes = panelscale._passes(recipes), [] %}
+    {% set passes = [] %}
     {% for pass in plan.passes %}
         {% set step, output = pass.step, pass.nodes[0].output %}
         {% set zscore = step.estimates and panelscale._passes([
@@ -34,8 +35,9 @@
 {% endmacro %}
 
 
-{# A stage is {sql, replaces, statistics, groups}. The columns of `sql` are added to the cells, and those of the last
-   stage are the pass's outputs. Where there is a query of `statistics`, `sql` finds those beside each cell. #}
+{# The columns of a stage's `sql` are added to the cells, and those of the last stage are the pass's outputs.
+   Where there is a query of `statistics`, `sql` finds those beside each cell. Otherwise it may take its own, which
+   is what `is_numbered` cells are for. Given `probabilities`, that query reads each date's quantiles, not its cells. #}
 {% macro _runner_stages(pass, context) %}
     {% set step, stages = pass.step, [] %}
     {% set is_default = pass.input == 'x_given'
@@ -44,12 +46,17 @@
     {% for stage in ([] if step.scope == 'fit' else step.stages) + [dict(step, stages=[])] %}
         {% set is_grouped = can_group and stage.statistics and not is_default %}
         {% set rest = dict(stage, statistics={}, derived={}, repeat=none) if is_grouped else stage %}
+        {% set groups = [panelscale._group_of(step), stage.by] | select | list %}
+        {% set is_given_quantiles = is_grouped and not groups and stage.statistics | list == ['_quantiles'] %}
+        {% set probabilities = stage.probabilities if is_given_quantiles and stage.probabilities else [] %}
         {% do stages.append({
             'sql': panelscale._runner_outputs(dict(pass, step=rest), context, is_default) if loop.last
                 else panelscale._runner_terms(rest, pass.name),
             'replaces': stage.replaces or [],
-            'statistics': panelscale._statistics_by_part(stage, pass.name) if is_grouped else none,
-            'groups': [panelscale._group_of(step), stage.by] | select | list,
+            'statistics': panelscale._statistics_by_part(stage, pass.name, probabilities) if is_grouped else none,
+            'probabilities': probabilities | map('float') | list,
+            'groups': groups,
+            'is_numbered': (rest.statistics or {}) != {},
         }) %}
     {% endfor %}
     {{ return(stages) }}
@@ -57,8 +64,9 @@
 
 
 {# The runner numbers the partitions from 0, as `part`, and finds a cell's statistics by position. #}
-{% macro _statistics_by_part(stage, name) %}
-    {% set queries = panelscale._grouped_statistics(stage, name, 'cells', ['part'], is_fitted=false) %}
+{% macro _statistics_by_part(stage, name, is_given_quantiles) %}
+    {% set queries = panelscale._with_derived([('given', 'select * from quantiles')], stage, name) if is_given_quantiles
+        else panelscale._grouped_statistics(stage, name, 'cells', ['part'], is_fitted=false) %}
     {{ return(panelscale._with(queries, 'select * exclude (part) from ' ~ queries[-1][0] ~ '\norder by part')) }}
 {% endmacro %}
 

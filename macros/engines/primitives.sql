@@ -21,7 +21,9 @@
         {% do items.update({name: '_quantiles[' ~ (loop.index0 + dialect.first_index) ~ ']'}) %}
     {% endfor %}
     {{ return({
-        'statistics': {'_quantiles': dialect.quantiles.format(x, probabilities.values() | join(', '))}, 'derived': items
+        'statistics': {'_quantiles': dialect.quantiles.format(x, probabilities.values() | join(', '))},
+        'derived': items,
+        'probabilities': probabilities.values() | list if x == 'x',
     }) }}
 {% endmacro %}
 

@@ -58,7 +58,7 @@
     {% set checks = [] %}
     {% for recipe in panel.recipes %}
         {% set first = recipe.steps[0] %}
-        {% set is_solved = recipe.steps | selectattr('stages') | list != [] %}
+        {% set is_sensitive = recipe.steps | selectattr('is_sensitive') | list != [] %}
         {% set looks_back = 'window' in recipe.steps | map(attribute='scope') %}
         {% set plain = 'scaled_' ~ first.name if recipe.text in panelscale._plain_steps() %}
         {% for feature in recipe.features if feature in sample.features and (sample.history_until or not looks_back) %}
@@ -68,7 +68,7 @@
                     'plain_column': feature ~ '_' ~ first.name,
                     'until': sample.history_until if looks_back else sample.dates | max,
                     'tolerance': 'cast(null as double)' if panelscale._compares_scaled_dates(recipe)
-                        else '1e-4' if is_solved else '1e-9',
+                        else '1e-4' if is_sensitive else '1e-9',
                     'is_strict': recipe.steps | length == 1 and not (first.groups or first.stages or looks_back),
                     'is_estimated': recipe.steps[-1].estimates is true,
                 }) %}

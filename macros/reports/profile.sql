@@ -28,14 +28,14 @@
 {% endmacro %}
 
 
-{# The profile of cells that have x_given, is_non_finite and the results of _chain.
+{# The profile of cells that have x_given, is_non_finite and the `results` of _passes.
    `feature` is SQL for the start of each scaled column's name. #}
-{% macro _cell_profile(rows, keys, recipes, feature="''") %}
-    {% set results, columns = panelscale._passes(recipes).results, [] %}
-    {% for recipe in recipes %}
-        {% set last, output = recipe.steps[-1], results[recipe.name].output %}
+{% macro _cell_profile(rows, keys, results, feature="''") %}
+    {% set columns = [] %}
+    {% for recipe, node in results.items() %}
+        {% set last, output = node.step, node.output %}
         {% do columns.append({
-            'name': 'concat(' ~ feature ~ ', ' ~ panelscale._text('_' ~ recipe.name) ~ ')',
+            'name': 'concat(' ~ feature ~ ', ' ~ panelscale._text('_' ~ recipe) ~ ')',
             'column': output,
             'is_centred': last.spread and last.ignores_units and last.scope == 'date' and not last.options.by,
             'input': 'x_given',
@@ -44,35 +44,6 @@
         }) %}
     {% endfor %}
     {{ return(panelscale._profile(rows, keys, columns)) }}
-{% endmacro %}
-
-
-{# The profile of spark_rows, which are turned back into cells for it. #}
-{% macro _spark_profile(panel, rows) %}
-    {% set profiles = [] %}
-    {% for recipes in panelscale._by_features(panel.recipes) %}
-        {% set results, cells = panelscale._passes(recipes).results, [] %}
-        {% for feature in recipes[0].features %}
-            {% set cell = {
-                'feature': panelscale._text(feature),
-                'x_given': panelscale._finite(panelscale._saved_number(panel, feature)),
-                'is_non_finite': panelscale._is_non_finite(panel, feature),
-            } %}
-            {% for name, node in results.items() %}
-                {% set column = feature ~ '_' ~ name %}
-                {% do cell.update({node.output: panelscale._quote(column)}) %}
-                {% for extra in panelscale._rounding(node.step) %}
-                    {% do cell.update({node.output ~ '_' ~ extra: panelscale._quote(column ~ ':' ~ extra)}) %}
-                {% endfor %}
-            {% endfor %}
-            {% do cells.append(cell) %}
-        {% endfor %}
-        {% set unpivoted = panelscale._select([panel.date ~ ' as trade_date'] + panelscale._unpivot(cells), rows) %}
-        {% do profiles.append(panelscale._cell_profile(
-            panelscale._bracketed(unpivoted), {'trade_date': 'trade_date', 'feature': 'feature'}, recipes, 'feature'
-        )) %}
-    {% endfor %}
-    {{ return(panelscale._union(profiles)) }}
 {% endmacro %}
 
 

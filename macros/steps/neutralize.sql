@@ -35,6 +35,7 @@
         'scopes': [],
         'row_terms': logarithms,
         'stages': stages,
+        'is_sensitive': exposures | length > 1,
         'statistics': {'y_left': 'max(abs(y))', 'y_size': 'max(abs(y_given))'},
         'formula': 'case when ' ~ panelscale._is_rounding('y_left', 'y_size') ~ ' then 0 * abs(y) else y end',
         'problem': 'name something to neutralize, as in {neutralize: {industry: industry, log: [market_cap]}}.'

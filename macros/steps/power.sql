@@ -62,6 +62,7 @@
         scopes=['by', 'fit'],
         replaces=terms | list,
         stages=panelscale._search_lambda(terms, is_signed),
+        is_sensitive=true,
         statistics={'lambda_': 'min(found)'},
         if_units_are_ignored=resized
     )) }}

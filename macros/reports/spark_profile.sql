@@ -1,0 +1,27 @@
+{# The profile of spark_rows, which are turned back into cells for it. #}
+{% macro _spark_profile(panel, rows) %}
+    {% set profiles = [] %}
+    {% for recipes in panelscale._by_features(panel.recipes) %}
+        {% set results, cells = panelscale._passes(recipes).results, [] %}
+        {% for feature in recipes[0].features %}
+            {% set cell = {
+                'feature': panelscale._text(feature),
+                'x_given': panelscale._finite(panelscale._saved_number(panel, feature)),
+                'is_non_finite': panelscale._is_non_finite(panel, feature),
+            } %}
+            {% for name, node in results.items() %}
+                {% set column = feature ~ '_' ~ name %}
+                {% do cell.update({node.output: panelscale._quote(column)}) %}
+                {% for extra in panelscale._rounding(node.step) %}
+                    {% do cell.update({node.output ~ '_' ~ extra: panelscale._quote(column ~ ':' ~ extra)}) %}
+                {% endfor %}
+            {% endfor %}
+            {% do cells.append(cell) %}
+        {% endfor %}
+        {% set unpivoted = panelscale._select([panel.date ~ ' as trade_date'] + panelscale._unpivot(cells), rows) %}
+        {% do profiles.append(panelscale._cell_profile(
+            panelscale._bracketed(unpivoted), {'trade_date': 'trade_date', 'feature': 'feature'}, results, 'feature'
+        )) %}
+    {% endfor %}
+    {{ return(panelscale._union(profiles)) }}
+{% endmacro %}

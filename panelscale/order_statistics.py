@@ -1,0 +1,43 @@
+"""Ranks and quantiles, as primitives for the SQL: NumPy sorts several times as fast as DuckDB.
+
+Each works within the runs x[bounds[i]:bounds[i + 1]], and takes NaN as missing.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+
+def missing_last(x: np.ndarray) -> np.ndarray:
+    """NumPy leaves its vectorised sort when it meets a NaN."""
+    return np.where(np.isnan(x), np.inf, x)
+
+
+def average_ranks(x: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    """From 1. What is missing ranks after every value."""
+    x = missing_last(x)
+    order = np.empty(len(x), np.intp)
+    for start, end in pairwise(bounds.tolist()):
+        order[start:end] = start + x[start:end].argsort()
+
+    ordered = x[order]
+    starts_tie = np.ones(len(x) + 1, bool)
+    starts_tie[1:-1] = ordered[1:] != ordered[:-1]
+    starts_tie[bounds] = True
+    edges = np.flatnonzero(starts_tie)
+    ranks = np.empty(len(x))
+    ranks[order] = np.repeat((edges[:-1] + edges[1:] + 1) / 2, np.diff(edges)) - np.repeat(bounds[:-1], np.diff(bounds))
+    return ranks
+
+
+def quantiles(x: np.ndarray, bounds: np.ndarray, probabilities: Sequence[float]) -> np.ndarray:
+    """As quantile_cont: a row for each run, which is NaN if the run has no value."""
+    ordered = missing_last(x)
+    for start, end in pairwise(bounds.tolist()):
+        ordered[start:end].sort()
+    counts = np.add.reduceat(np.isfinite(ordered), bounds[:-1], dtype=np.intp)
+    places = np.outer(np.maximum(counts - 1, 0), probabilities)
+    below, above = (ordered[bounds[:-1, None] + whole(places).astype(np.intp)] for whole in (np.floor, np.ceil))
+    with np.errstate(invalid="ignore"):
+        return below + (above - below) * (places % 1)
