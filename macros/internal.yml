@@ -10,6 +10,7 @@ macros:
   - {name: _as_time, docs: *hidden}
   - {name: _asof_join, docs: *hidden}
   - {name: _audit_checks, docs: *hidden}
+  - {name: _audit_macro, docs: *hidden}
   - {name: _audit_queries, docs: *hidden}
   - {name: _audit_sample, docs: *hidden}
   - {name: _average_rank, docs: *hidden}
@@ -268,6 +269,7 @@ macros:
   - {name: _step_names, docs: *hidden}
   - {name: _step_text, docs: *hidden}
   - {name: _store_cli_macros, docs: *hidden}
+  - {name: _store_for_audit, docs: *hidden}
   - {name: _text, docs: *hidden}
   - {name: _training_cells, docs: *hidden}
   - {name: _training_fingerprint, docs: *hidden}
@@ -305,8 +307,7 @@ macros:
   - {name: duckdb___parquet, docs: *hidden}
   - {name: duckdb___repeat, docs: *hidden}
   - {name: duckdb___unpivot, docs: *hidden}
-  - {name: materialization_package_table_duckdb, docs: *hidden}
-  - {name: materialization_view_and_macro_duckdb, docs: *hidden}
+  - {name: py_script_comment, docs: *hidden}
   - {name: spark___absolute, docs: *hidden}
   - {name: spark___asof_join, docs: *hidden}
   - {name: spark___average_rank, docs: *hidden}

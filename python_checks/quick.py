@@ -26,6 +26,10 @@ class Relation(str):
     def render(self):
         return self
 
+    @property
+    def identifier(self):
+        return self.rpartition(".")[2]
+
     def incorporate(self, path):
         return Relation(path["identifier"])
 
@@ -97,10 +101,7 @@ class Quick(Folder):
         sql = self.render(file.read_text(), config=lambda **given: config.update(given) or "")
         assert config["enabled"], f"{name} is off"
         self.database.execute(f"create {'table' if config.get('materialized') == 'table' else 'view'} {name} as {sql}")
-        if config.get("materialized") == "view_and_macro":
-            over_any_table = sql.replace("main.stg_panel", "query_table(_rows)")
-            self.database.execute(f"create macro {name}(_rows) as table ({over_any_table})")
-        self.render(config.get("post_hook", ""), this=Relation(name))
+        self.database.execute(self.render(config.get("post_hook", ""), this=Relation(name), compiled_code=sql))
 
     def run_python(self, name, file):
         dbt = SimpleNamespace(ref=lambda name: self.database.sql(f"from {self.ref(name)}"))

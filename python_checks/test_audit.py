@@ -44,7 +44,8 @@ def test_a_damaged_column_is_found_and_not_published(quick, monkeypatch, damage)
 
     damage_the_file(monkeypatch, damaged)
     assert "See draft_audit" in quick.refusal(PANEL, **SETTINGS)
-    found = quick.query("select distinct model, scaled_feature from draft_audit").groupby("model").scaled_feature
+    found = quick.query("select distinct model_name, scaled_feature from draft_audit")
+    found = found.groupby("model_name").scaled_feature
     assert set(found.get_group("scaled_recipes")) == {f"{x}_{recipe}" for x in ("pe", "pb") for recipe in RECIPES}
     assert set(found.get_group("scaled_zscore")) == {"pe_zscore", "pb_zscore"}
 
@@ -68,7 +69,7 @@ def test_a_changed_model_is_found(quick, model, column):
     config, query = file.read_text().split("\n", 1)
     file.write_text(f"{config}\nselect * replace ({column} + 0.001 as {column}) from ({query})")
     quick.refusal(PANEL)
-    assert set(quick.query("from draft_audit").model) == {model}
+    assert set(quick.query("from draft_audit").model_name) == {model}
 
 
 def test_rounding_alone_fails_no_build(quick):

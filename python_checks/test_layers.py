@@ -10,7 +10,7 @@ from harness import PROJECT, make_panel
 
 from panelscale.macros import DEFINITION, Macros
 
-LAYERS = ["guards", "engines", "steps", "settings", "compile", "io", "reports", "public", "materializations"]
+LAYERS = ["guards", "engines", "steps", "settings", "compile", "io", "reports", "public"]
 PURE = LAYERS[: LAYERS.index("compile") + 1]
 FILES = {file: file.read_text() for file in sorted(PROJECT.glob("macros/*/*.sql"))}
 HOME = {name: file.parent.name for file, text in FILES.items() for name, _ in DEFINITION.findall(text)}
@@ -65,7 +65,7 @@ def test_compiling_changes_no_argument(engine):
     macros._recipe_cells(panel, "stg_panel", "parameters")
     macros._fit_queries(panel, "stg_panel", panel["windows"], 1)
     macros._scale_rows(panel, {"row_id": "_row"}, "parameters")
-    macros._runner_passes(panel["recipes"], False)
+    macros._runner_passes(macros._passes(panel["recipes"]), False)
     assert settings == given and panel == described
 
 

@@ -97,7 +97,7 @@
     {% for check in checks %}
         {% set name, feature = panelscale._text(check.column), panelscale._text(check.feature) %}
         {% do listed.append({
-            'model': panelscale._text(check.model), 'feature': feature, 'scaled_feature': name,
+            'model_name': panelscale._text(check.model), 'feature': feature, 'scaled_feature': name,
             'last_date': "timestamp '" ~ check.until ~ "'", 'tolerance': check.tolerance,
             'is_strict': check.is_strict, 'is_estimated': check.is_estimated,
         }) %}
@@ -111,13 +111,14 @@
     {% endfor %}
 
     {% set expected = [panelscale._select(
-        ["'scaled_recipes' as model, symbol, trade_date, concat(feature, '_', recipe) as scaled_feature, value"],
-        models.scaled_recipes.render() ~ "('sample')\nwhere feature in (" ~ given | join(', ') ~ ')'
+        ["'scaled_recipes' as model_name, symbol, trade_date, concat(feature, '_', recipe) as scaled_feature, value"],
+        panelscale._audit_macro(models.scaled_recipes)
+            ~ "('sample')\nwhere feature in (" ~ given | join(', ') ~ ')'
     )] %}
     {% for model, cells in plain.items() %}
         {% do expected.append(panelscale._select(
             [panelscale._text(model)] + keys + panelscale._unpivot(cells),
-            models[model].render() ~ "('sample')\nwhere " ~ panel.date ~ on_dates
+            panelscale._audit_macro(models[model]) ~ "('sample')\nwhere " ~ panel.date ~ on_dates
         )) %}
     {% endfor %}
 
@@ -157,4 +158,23 @@
                 ~ '\nwhere ' ~ typed[1] ~ on_dates
         )),
     ]) }}
+{% endmacro %}
+
+
+{# A filter on a view can't reach below a moving window or a search, and each view would read the input again. So a
+   model that is audited also becomes a table macro, which runs the same SQL on any table with stg_panel's columns. #}
+{% macro _store_for_audit(model, sql) %}
+    {% set stg_panel = ref('panelscale', 'stg_panel').render() %}
+    {% if not execute or target.type != 'duckdb' %}
+        {{ return('') }}
+    {% endif %}
+    {{ return(
+        'create or replace macro ' ~ panelscale._audit_macro(model) ~ '(_panel_rows) as table '
+        ~ panelscale._bracketed(sql.replace(stg_panel, 'query_table(_panel_rows)'))
+    ) }}
+{% endmacro %}
+
+
+{% macro _audit_macro(model) %}
+    {{ return(model.incorporate(path={'identifier': 'panelscale_' ~ model.identifier}).render()) }}
 {% endmacro %}

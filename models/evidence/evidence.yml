@@ -29,7 +29,6 @@ models:
   - name: forecasts
     description: One row per recipe, forecaster, fit, symbol and out-of-sample date.
     config:
-      materialized: package_table
       enabled: >-
         {% set reports = var('panel_reports', none) or [] -%}
         {{ 'forecast_comparison' in (reports.split() if reports is string else reports)

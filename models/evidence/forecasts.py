@@ -1,7 +1,7 @@
 from typing import Any
 
-from panelscale.forecasts import forecast_all
-
 
 def model(dbt: Any, session: Any) -> Any:
+    from panelscale.forecasts import forecast_all
+
     return forecast_all(dbt.ref("forecast_inputs"), dbt.ref("forecast_plan"))

@@ -14,4 +14,4 @@
     'months_table': months and months.render(),
     'em_table': _em_runs().render(),
 } if execute else {} %}
-select {{ _text(tojson(settings)) }} as settings
+select {{ _text(tojson(settings)) }} as settings_json

@@ -28,14 +28,14 @@ conditioning as (
 written_by_model as (
     select
         written.*,
-        checks.model
+        checks.model_name
     from written
     inner join checks using (scaled_feature)
 ),
 
 paired as (
     select
-        model,
+        model_name,
         symbol,
         trade_date,
         scaled_feature,
@@ -43,7 +43,7 @@ paired as (
         written_by_model.value as written_value,
         expected.symbol is null or written_by_model.symbol is null as is_unmatched
     from expected
-    full outer join written_by_model using (model, symbol, trade_date, scaled_feature)
+    full outer join written_by_model using (model_name, symbol, trade_date, scaled_feature)
 ),
 
 compared as (
@@ -56,24 +56,24 @@ compared as (
             (paired.expected_value is null) <> (paired.written_value is null)
         ) as differs
     from paired
-    inner join checks using (model, scaled_feature)
+    inner join checks using (model_name, scaled_feature)
     inner join conditioning using (trade_date, feature)
     where
         paired.trade_date <= checks.last_date
         -- No view can run EM, so the gaps that it filled are not compared.
         and (paired.expected_value is not null or paired.is_unmatched or not checks.is_estimated)
-    window one_date as (partition by paired.model, paired.scaled_feature, paired.trade_date)
+    window one_date as (partition by paired.model_name, paired.scaled_feature, paired.trade_date)
 )
 
 select
-    model,
+    model_name,
     cast(symbol as string) as symbol,
     cast(trade_date as timestamp) as trade_date,
     scaled_feature,
     expected_value,
     written_value
 from compared
-window one_column as (partition by model, scaled_feature)
+window one_column as (partition by model_name, scaled_feature)
 qualify
     is_unmatched
     or (differs and is_strict)
@@ -83,7 +83,7 @@ qualify
     )
 {%- else -%}
 select
-    '' as model,
+    '' as model_name,
     '' as symbol,
     cast(null as timestamp) as trade_date,
     '' as scaled_feature,

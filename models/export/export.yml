@@ -4,14 +4,13 @@ models:
   - name: build_settings
     description: "One row: the checked settings, resolved to the input's columns, for the Python models to read."
     columns:
-      - {name: settings, description: JSON.}
+      - {name: settings_json, description: The settings.}
 
   - name: draft_dataset
     description: >-
       One row per date and scaled column, profiled while the panel streams through the recipes into a draft of the
       output file.
     config:
-      materialized: package_table
       enabled: &is_on >-
         {{ target.type == 'duckdb' and (project_name == 'panelscale' or var('panel_path', none) is not none or
         var('panel_relation', none) is not none) }}
@@ -35,7 +34,7 @@ models:
       One row per cell, of a few dates and features, where the draft file differs from scaled_recipes or from one of
       the three plain models. Nothing is published unless it is empty.
     columns:
-      - {name: model, description: The model that disagrees with the file.}
+      - {name: model_name, description: The model that disagrees with the file.}
       - {name: symbol, description: The stock's code.}
       - {name: trade_date, description: The date or bar.}
       - {name: scaled_feature, description: The scaled column.}
@@ -60,7 +59,6 @@ models:
     description: >-
       One row per file that this build moved into place. It runs only after the tests on the draft have passed.
     config:
-      materialized: package_table
       enabled: *is_on
     columns:
       - {name: path, description: Where the file is.}

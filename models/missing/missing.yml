@@ -47,7 +47,6 @@ models:
   - name: trial_fills
     description: One row per hidden value and fill method, with what the method put in its place.
     config:
-      materialized: package_table
       enabled: >-
         {% set reports = var('panel_reports', none) or [] -%}
         {{ 'imputation_error' in (reports.split() if reports is string else reports)

@@ -1,7 +1,7 @@
 from typing import Any
 
-from panelscale.plots import draw_all
-
 
 def model(dbt: Any, session: Any) -> Any:
+    from panelscale.plots import draw_all
+
     return draw_all(dbt.ref("plot_points"))

@@ -7,7 +7,6 @@ models:
   - name: plots
     description: One row per picture written to the plots folder.
     config:
-      materialized: package_table
       enabled: >-
         {% set reports = var('panel_reports', none) or [] -%}
         {{ 'plots' in (reports.split() if reports is string else reports)
