@@ -36,6 +36,8 @@ panelscale.duckdb:
 	$(MAKE) build
 
 .venv/.runtime: requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' || { echo "panelscale needs Python \
+	3.11, 3.12 or 3.13: dbt-core 1.11 does not start on 3.14. Name one, as in: make build PYTHON=python3.13"; exit 1; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -r $<
 	touch $@

@@ -1,5 +1,5 @@
 name: panelscale
-version: "0.1.0"
+version: "0.2.0"
 profile: panelscale
 require-dbt-version: [">=1.11.0", "<1.12.0"]
 
@@ -11,5 +11,5 @@ flags:
 # Put your panel_* settings here under `vars:`, or pass them with --vars.
 # docs/settings.md lists them all.
 
-on-run-end:
-  - "{{ panelscale._closing_line(results) ~ panelscale._spark_clear_scratch() }}"
+on-run-start: "{{ panelscale._start_run() }}"
+on-run-end: "{{ panelscale._end_run(results) }}"

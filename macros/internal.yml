@@ -5,6 +5,7 @@ macros:
   - {name: _absolute, docs: &hidden {show: false}}
   - {name: _aliased, docs: *hidden}
   - {name: _all_rows_of, docs: *hidden}
+  - {name: _are_tests_asked_for, docs: *hidden}
   - {name: _as_number, docs: *hidden}
   - {name: _as_saved, docs: *hidden}
   - {name: _as_time, docs: *hidden}
@@ -24,6 +25,7 @@ macros:
   - {name: _chain, docs: *hidden}
   - {name: _changed_by_cut, docs: *hidden}
   - {name: _checked_settings, docs: *hidden}
+  - {name: _claim_relations, docs: *hidden}
   - {name: _cli_definitions, docs: *hidden}
   - {name: _cli_helpers, docs: *hidden}
   - {name: _cli_step, docs: *hidden}
@@ -35,12 +37,12 @@ macros:
   - {name: _column_roles, docs: *hidden}
   - {name: _columns_in, docs: *hidden}
   - {name: _compares_scaled_dates, docs: *hidden}
+  - {name: _copy_unless_table, docs: *hidden}
   - {name: _correlation, docs: *hidden}
   - {name: _crossed_bounds, docs: *hidden}
   - {name: _csv_ending, docs: *hidden}
   - {name: _daily_ic, docs: *hidden}
   - {name: _daily_spread, docs: *hidden}
-  - {name: _dataset_files, docs: *hidden}
   - {name: _dataset_name, docs: *hidden}
   - {name: _default_cut, docs: *hidden}
   - {name: _defaults, docs: *hidden}
@@ -50,18 +52,24 @@ macros:
   - {name: _divide_by_spread, docs: *hidden}
   - {name: _double, docs: *hidden}
   - {name: _draft_dir, docs: *hidden}
+  - {name: _drafted_dataset, docs: *hidden}
   - {name: _drift_queries, docs: *hidden}
   - {name: _drift_statistics, docs: *hidden}
+  - {name: _drop_stale_relations, docs: *hidden}
+  - {name: _dropped_dates, docs: *hidden}
   - {name: _duckdb_call, docs: *hidden}
   - {name: _duckdb_csv, docs: *hidden}
   - {name: _duckdb_find_files, docs: *hidden}
   - {name: _duckdb_literal, docs: *hidden}
   - {name: _duckdb_recorded_zones, docs: *hidden}
   - {name: _em_runs, docs: *hidden}
+  - {name: _em_runs_name, docs: *hidden}
+  - {name: _end_run, docs: *hidden}
   - {name: _equal_keys, docs: *hidden}
   - {name: _evidence_summary, docs: *hidden}
   - {name: _exact_mean, docs: *hidden}
   - {name: _examples, docs: *hidden}
+  - {name: _existing_relations, docs: *hidden}
   - {name: _features_per_fit, docs: *hidden}
   - {name: _fill, docs: *hidden}
   - {name: _find_column, docs: *hidden}
@@ -78,8 +86,10 @@ macros:
   - {name: _forecast_plan, docs: *hidden}
   - {name: _from_start, docs: *hidden}
   - {name: _given_keys, docs: *hidden}
+  - {name: _given_relation, docs: *hidden}
   - {name: _group_of, docs: *hidden}
   - {name: _grouped_statistics, docs: *hidden}
+  - {name: _has_drafted, docs: *hidden}
   - {name: _histogram, docs: *hidden}
   - {name: _horizon_in_name, docs: *hidden}
   - {name: _in_stored_format, docs: *hidden}
@@ -103,14 +113,18 @@ macros:
   - {name: _learned_names, docs: *hidden}
   - {name: _let, docs: *hidden}
   - {name: _linear, docs: *hidden}
+  - {name: _list_files, docs: *hidden}
+  - {name: _literal_path, docs: *hidden}
   - {name: _ln, docs: *hidden}
   - {name: _log1p, docs: *hidden}
   - {name: _long_format, docs: *hidden}
+  - {name: _macro_mark, docs: *hidden}
   - {name: _market_cap, docs: *hidden}
   - {name: _matching_symbol, docs: *hidden}
   - {name: _median_and_mad, docs: *hidden}
   - {name: _named, docs: *hidden}
   - {name: _named_column, docs: *hidden}
+  - {name: _needed_to_publish, docs: *hidden}
   - {name: _needs_duckdb, docs: *hidden}
   - {name: _newey_west, docs: *hidden}
   - {name: _newton_pass, docs: *hidden}
@@ -121,6 +135,7 @@ macros:
   - {name: _open_files, docs: *hidden}
   - {name: _open_input, docs: *hidden}
   - {name: _open_panel, docs: *hidden}
+  - {name: _open_parameters, docs: *hidden}
   - {name: _option_rules, docs: *hidden}
   - {name: _option_value, docs: *hidden}
   - {name: _options, docs: *hidden}
@@ -144,6 +159,7 @@ macros:
   - {name: _parameters, docs: *hidden}
   - {name: _parameters_format, docs: *hidden}
   - {name: _parquet, docs: *hidden}
+  - {name: _parquet_files, docs: *hidden}
   - {name: _parse_folds, docs: *hidden}
   - {name: _parse_recipes, docs: *hidden}
   - {name: _parse_scope, docs: *hidden}
@@ -158,9 +174,10 @@ macros:
   - {name: _power_step, docs: *hidden}
   - {name: _profile, docs: *hidden}
   - {name: _profile_to_test, docs: *hidden}
-  - {name: _project_folder, docs: *hidden}
+  - {name: _project, docs: *hidden}
   - {name: _project_out, docs: *hidden}
   - {name: _promise, docs: *hidden}
+  - {name: _publishing_node, docs: *hidden}
   - {name: _quantiles, docs: *hidden}
   - {name: _quote, docs: *hidden}
   - {name: _quote_all, docs: *hidden}
@@ -178,16 +195,23 @@ macros:
   - {name: _refuse_bad_input, docs: *hidden}
   - {name: _refuse_bad_training, docs: *hidden}
   - {name: _refuse_conflicts, docs: *hidden}
+  - {name: _refuse_earlier_tables, docs: *hidden}
   - {name: _refuse_empty_windows, docs: *hidden}
   - {name: _refuse_no_file, docs: *hidden}
   - {name: _refuse_other_recipes, docs: *hidden}
   - {name: _refuse_overlap, docs: *hidden}
+  - {name: _refuse_partial_run, docs: *hidden}
+  - {name: _refuse_publishing, docs: *hidden}
   - {name: _refuse_repeats, docs: *hidden}
   - {name: _refuse_spark_settings, docs: *hidden}
   - {name: _refuse_unknown, docs: *hidden}
   - {name: _refuse_unknown_zone, docs: *hidden}
   - {name: _refuse_unreadable, docs: *hidden}
+  - {name: _refuse_unsound_build, docs: *hidden}
   - {name: _refuse_wrong_forms, docs: *hidden}
+  - {name: _registry, docs: *hidden}
+  - {name: _relation_to_read, docs: *hidden}
+  - {name: _relations_of, docs: *hidden}
   - {name: _repeat, docs: *hidden}
   - {name: _report_for_spreadsheets, docs: *hidden}
   - {name: _requested_reports, docs: *hidden}
@@ -202,7 +226,6 @@ macros:
   - {name: _saved, docs: *hidden}
   - {name: _saved_columns, docs: *hidden}
   - {name: _saved_number, docs: *hidden}
-  - {name: _saved_parameters, docs: *hidden}
   - {name: _saved_rows, docs: *hidden}
   - {name: _saved_statistics, docs: *hidden}
   - {name: _saved_windows, docs: *hidden}
@@ -210,6 +233,7 @@ macros:
   - {name: _scale_column, docs: *hidden}
   - {name: _scale_rows, docs: *hidden}
   - {name: _scaled_columns, docs: *hidden}
+  - {name: _scaled_features_text, docs: *hidden}
   - {name: _scaled_mad, docs: *hidden}
   - {name: _scope, docs: *hidden}
   - {name: _scope_rules, docs: *hidden}
@@ -235,6 +259,7 @@ macros:
   - {name: _spelled_out, docs: *hidden}
   - {name: _stage_queries, docs: *hidden}
   - {name: _staged_rows, docs: *hidden}
+  - {name: _start_run, docs: *hidden}
   - {name: _statistics_by_part, docs: *hidden}
   - {name: _step__arctan, docs: *hidden}
   - {name: _step__binarize, docs: *hidden}
@@ -270,6 +295,7 @@ macros:
   - {name: _step_text, docs: *hidden}
   - {name: _store_cli_macros, docs: *hidden}
   - {name: _store_for_audit, docs: *hidden}
+  - {name: _stored_macros, docs: *hidden}
   - {name: _text, docs: *hidden}
   - {name: _training_cells, docs: *hidden}
   - {name: _training_fingerprint, docs: *hidden}
@@ -281,12 +307,17 @@ macros:
   - {name: _union, docs: *hidden}
   - {name: _unpivot, docs: *hidden}
   - {name: _unreadable_values, docs: *hidden}
+  - {name: _unrendered_relation, docs: *hidden}
   - {name: _until_end, docs: *hidden}
+  - {name: _users_macros, docs: *hidden}
+  - {name: _users_objects, docs: *hidden}
   - {name: _valid_number, docs: *hidden}
   - {name: _valid_regression_rows, docs: *hidden}
   - {name: _values, docs: *hidden}
   - {name: _variances, docs: *hidden}
   - {name: _wall_clock, docs: *hidden}
+  - {name: _warning_lines, docs: *hidden}
+  - {name: _warnings, docs: *hidden}
   - {name: _where_scoped, docs: *hidden}
   - {name: _window, docs: *hidden}
   - {name: _window_context, docs: *hidden}
@@ -298,15 +329,16 @@ macros:
   - {name: _within, docs: *hidden}
   - {name: _within_cells, docs: *hidden}
   - {name: _within_industry, docs: *hidden}
-  - {name: duckdb___absolute, docs: *hidden}
-  - {name: duckdb___asof_join, docs: *hidden}
-  - {name: duckdb___average_rank, docs: *hidden}
-  - {name: duckdb___dialect, docs: *hidden}
-  - {name: duckdb___median_and_mad, docs: *hidden}
-  - {name: duckdb___open_files, docs: *hidden}
-  - {name: duckdb___parquet, docs: *hidden}
-  - {name: duckdb___repeat, docs: *hidden}
-  - {name: duckdb___unpivot, docs: *hidden}
+  - {name: _write_claims, docs: *hidden}
+  - {name: default___absolute, docs: *hidden}
+  - {name: default___asof_join, docs: *hidden}
+  - {name: default___average_rank, docs: *hidden}
+  - {name: default___dialect, docs: *hidden}
+  - {name: default___median_and_mad, docs: *hidden}
+  - {name: default___open_files, docs: *hidden}
+  - {name: default___parquet, docs: *hidden}
+  - {name: default___repeat, docs: *hidden}
+  - {name: default___unpivot, docs: *hidden}
   - {name: py_script_comment, docs: *hidden}
   - {name: spark___absolute, docs: *hidden}
   - {name: spark___asof_join, docs: *hidden}

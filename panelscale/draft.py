@@ -4,8 +4,7 @@ One query over the whole panel would have to hold it in memory to keep its order
 """
 
 import logging
-import shutil
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,7 +24,9 @@ from panelscale.batches import (
     read_tables,
     tuned_for_reading,
 )
-from panelscale.build import Build, Relation, Session, subquery
+from panelscale.build import Build, Month, Relation, Session, subquery
+from panelscale.folder import OutputFolder, discard_draft, locked
+from panelscale.losses import refuse_losses
 from panelscale.parquet import saved_timestamp_types, write_parquet
 from panelscale.runner import Runner
 
@@ -71,7 +72,7 @@ class Draft:
         """`rows` is a FROM clause. `added` has the SQL of columns to put before the output's own."""
         columns = self.build.macros._batch_columns(self.panel, fold and fold.sql)
         columns["saved"] = added | columns["saved"]
-        if not self.runner.reach and not self.build.months_table:
+        if not self.runner.reach and not self.build.months:
             del columns["keys"]["symbol"]
         self.runner.forget()
         batches = read_batches(self.session, columns, f"{rows} {self.order}", sizes)
@@ -90,9 +91,8 @@ class Draft:
         if not self.is_by_date:
             by_date = self.build.draft / "by_date.tmp"
             write_parquet(by_date, tables, {})
-            tables = read_tables(
-                self.session, f"from {self.build.macros._parquet(str(by_date))} order by {order}", sizes
-            )
+            rows = self.build.macros._parquet_files([str(by_date)])
+            tables = read_tables(self.session, f"from {rows} order by {order}", sizes)
         write_parquet(path, (table.drop_columns("_row") for table in tables), self.types)
         (self.build.draft / "by_date.tmp").unlink(missing_ok=True)
 
@@ -131,8 +131,8 @@ class Draft:
         for month, labelled in groupby(zip(labels, self.parts(rows, sizes), strict=True), lambda x: x[0]):
             yield month, (part for _, part in labelled)
 
-    def write_month(self, profile_file: Path, parts: Iterator[Part]) -> pa.Table:
-        folder, profiles = self.build.draft / self.build.dataset / profile_file.parent.name, []
+    def write_month(self, month: Month, parts: Iterator[Part]) -> pa.Table:
+        data_file, profiles = self.build.draft / month.data_file, []
 
         def tables() -> Iterator[pa.Table]:
             # By date and symbol, so that a new day moves no earlier row.
@@ -140,52 +140,61 @@ class Draft:
                 profiles.append(part.profile)
                 yield part.rows.take(pc.sort_indices(part.keys, [("trade_date", "ascending"), ("symbol", "ascending")]))
 
-        folder.mkdir()
-        write_parquet(folder / "data.parquet", tables(), self.types)
+        data_file.parent.mkdir(parents=True)
+        write_parquet(data_file, tables(), self.types)
         profile = pa.concat_tables(profiles)
-        pq.write_table(profile, folder / profile_file.name)
+        pq.write_table(profile, self.build.draft / month.profile_file)
         return profile
 
-    def write_months(self) -> list[pa.Table]:
-        (self.build.draft / self.build.dataset).mkdir()
-        columns = "strftime(month, '%Y-%m'), read_from::string, profile_file, is_stale"
-        months = self.session.sql(f"select {columns} from {self.build.months_table} order by month").fetchall()
-        logging.getLogger("panelscale").info(
-            f"{sum(month[-1] for month in months)} of {len(months)} months need scaling"
-        )
+    def write_months(self, current: Container[Month]) -> list[pa.Table]:
+        stale = sum(month not in current for month in self.build.months)
+        logging.getLogger("panelscale").info(f"{stale} of {len(self.build.months)} months need scaling")
         profiles = []
-        for is_stale, group in groupby(months, lambda month: month[-1]):
-            run = {month: (read_from, Path(profile)) for month, read_from, profile, _ in group}
-            if not is_stale:
-                profiles += [pq.ParquetFile(profile).read() for _, profile in run.values()]
+        for is_current, group in groupby(self.build.months, lambda month: month in current):
+            if is_current:
                 continue
+            run = {month.month: month for month in group}
             # Months before the run are scaled only to fill its rolling windows.
-            first = min(read_from for read_from, _ in run.values())
+            first = min(month.read_from for month in run.values())
             needed = [date for date in self.dates if first <= date.text and date.text[:7] <= max(run)]
-            profiles += [self.write_month(run[month][1], parts) for month, parts in self.months(needed) if month in run]
+            profiles += [self.write_month(run[month], parts) for month, parts in self.months(needed) if month in run]
         return profiles
 
 
 def write_draft(session: Session, build_settings: Relation, base_panel: Relation, panel_dates: Relation) -> pa.Table:
     """Returns the profile of each date and scaled column."""
-    build, dates = Build(build_settings), calendar(panel_dates)
+    build, dates = Build(session, build_settings), calendar(panel_dates)
     parameters = session.sql(f"from {build.parameters_table}").to_arrow_table() if build.parameters_table else None
-    shutil.rmtree(build.draft, ignore_errors=True)
-    build.draft.mkdir(parents=True)
+    with locked(build.folder) as folder:
+        if not build.is_dry_run:
+            refuse_losses(session, build, folder)
+        current = {} if build.is_full_refresh else current_months(build, folder)
+        folder.start_draft(build.draft)
     try:
         with Runner(build.macros, build.panel["recipes"], bool(build.panel["universe"]), parameters) as runner:
             draft = Draft(session, build, runner, subquery(base_panel), dates)
             with tuned_for_reading(session, is_sorting=bool(draft.order)):
-                profiles = draft.write_months() if build.months_table and dates else draft.write_file()
+                drafted = draft.write_months(current) if build.months else draft.write_file()
                 if build.panel["folds"]:
                     draft.write_folds(panel_dates)
     except BaseException:
-        shutil.rmtree(build.draft, ignore_errors=True)
+        discard_draft(build.draft)
         raise
+    profiles = [
+        profile.append_column("is_drafted", pa.repeat(is_drafted, profile.num_rows))
+        for is_drafted, tables in [(True, drafted), (False, list(current.values()))]
+        for profile in tables
+    ]
     profile = pa.concat_tables(profiles, promote_options="permissive")
     if any(step.get("estimates") for step in build.panel["steps"]):
         record_em_runs(session, build, draft.em_runs, profile.schema.field("trade_date"))
     return profile
+
+
+def current_months(build: Build, folder: OutputFolder) -> dict[Month, pa.Table]:
+    """The profile of each month that is stored as this build would write it. A profile's name has the month's key."""
+    stored = [month for month in build.months if month.files <= folder.intact.keys()]
+    return {month: pq.ParquetFile(folder.path / month.profile_file).read() for month in stored}
 
 
 def record_em_runs(session: Session, build: Build, runs: list[dict[str, Any]], date: pa.Field) -> None:

@@ -29,11 +29,12 @@ class Macros(Mapping[str, Macro]):
         files = sorted((project / "macros").rglob("*.sql"))
         self.sources = dict(found for file in files for found in DEFINITION.findall(file.read_text("utf-8")))
         self.loaded: dict[str, Macro] = {}
+        prefix = "default" if engine == "duckdb" else engine
         self.names = {
             "panelscale": self,
             "return": leave_with,
             "target": SimpleNamespace(type=engine),
-            "adapter": SimpleNamespace(dispatch=lambda name, _: self[f"{engine}__{name}"]),
+            "adapter": SimpleNamespace(dispatch=lambda name, _: self[f"{prefix}__{name}"]),
             "exceptions": SimpleNamespace(raise_database_error=refuse),
             "try_or_compiler_error": try_or_refuse,
             "modules": SimpleNamespace(re=re, datetime=datetime, pytz=pytz),

@@ -1,17 +1,21 @@
 """Draw plot_points. SQL has done the binning, so this holds only what appears in the pictures."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import duckdb
 import matplotlib
 import pyarrow as pa
 from matplotlib import font_manager
 from matplotlib.figure import Figure
 
+from panelscale.build import Build, Relation, Session
+from panelscale.publish import publish_report
+
 # feature -> series -> (xs, ys)
 Page = dict[str, dict[str, tuple[list[Any], list[float]]]]
 
+FOLDER = "plots/"
 FEATURES_PER_PAGE = 8
 CHINESE_FONTS = ["Noto Sans CJK SC", "Noto Sans CJK JP", "Microsoft YaHei", "PingFang SC", "SimHei"]
 TITLES = {
@@ -52,27 +56,25 @@ def draw_lines(page: Page) -> Figure:
     return figure
 
 
-def draw_all(points: duckdb.DuckDBPyRelation) -> pa.Table:
+def publish_plots(session: Session, build_settings: Relation, points: Relation) -> pa.Table:
+    return publish_report(Build(session, build_settings), FOLDER, partial(draw_all, points))
+
+
+def draw_all(points: Relation, draft: Path) -> None:
     ordered = points.order("plot, feature, position, series, x, trade_date")
-    plots: dict[tuple[str, str], Page] = {}
-    for folder, plot, feature, series, x, date, y in ordered.select(
-        "folder, plot, feature, series, x, trade_date, y"
-    ).fetchall():
-        xs, ys = plots.setdefault((folder, plot), {}).setdefault(feature, {}).setdefault(series, ([], []))
+    plots: dict[str, Page] = {}
+    for plot, feature, series, x, date, y in ordered.select("plot, feature, series, x, trade_date, y").fetchall():
+        xs, ys = plots.setdefault(plot, {}).setdefault(feature, {}).setdefault(series, ([], []))
         xs.append(date or x)
         ys.append(y)
 
     installed = font_manager.get_font_names()
     fonts = ["DejaVu Sans", *(font for font in CHINESE_FONTS if font in installed)]
-    paths = []
+    (draft / FOLDER).mkdir()
     with matplotlib.rc_context({"font.family": fonts, "font.size": 9, "text.parse_math": False}):
-        for (folder, plot), features in plots.items():
+        for plot, features in plots.items():
             for number, start in enumerate(range(0, len(features), FEATURES_PER_PAGE), 1):
                 page = dict(list(features.items())[start : start + FEATURES_PER_PAGE])
                 figure = draw_histograms(page) if plot == "histograms" else draw_lines(page)
                 figure.suptitle(TITLES[plot])
-                path = Path(folder) / (f"{plot}_{number}.png" if number > 1 else f"{plot}.png")
-                path.parent.mkdir(exist_ok=True)
-                figure.savefig(path, dpi=100)
-                paths.append(str(path))
-    return pa.table({"path": pa.array(paths, pa.string())})
+                figure.savefig(draft / FOLDER / (f"{plot}_{number}.png" if number > 1 else f"{plot}.png"), dpi=100)

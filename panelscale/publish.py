@@ -1,30 +1,59 @@
-"""Move the draft into place. SQL can't rename a file, and a rename is never half done."""
+"""Moves a build's files into the output folder. SQL can't rename a file."""
 
-import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 import pyarrow as pa
 
 from panelscale.build import Build, Relation, Session, subquery
 from panelscale.errors import InputError
+from panelscale.folder import discard_draft, files_in, locked, seal
+from panelscale.losses import refuse_losses, saved_parameters
+from panelscale.record import Sizes, read_record
 
 PARAMETER_ORDER = "fold nulls first, recipe, position, feature, group_value, statistic, knot"
 
 
-def publish(session: Session, build_settings: Relation, audit: Relation, report: Relation, cli: Relation) -> pa.Table:
-    """Returns the paths that it wrote."""
-    build = Build(build_settings)
-    build.draft.mkdir(parents=True, exist_ok=True)
+def publish(session: Session, build_settings: Relation, checked: Relation, report: Relation, cli: Relation) -> pa.Table:
+    """Returns the files that the folder then holds."""
+    build = Build(session, build_settings)
     try:
-        # `dbt run` skips the test that holds this.
-        if audit.limit(1).fetchall():
-            raise InputError("panelscale: the draft differs from the models, so it is not published. See draft_audit.")
+        if build.is_dry_run:
+            return listed(build, {})
+        ((is_tested,),) = checked.select("is_tested").fetchall()
         write_small_files(session, build, report, cli)
-        inputs = [file for source in (build.panel["source"], build.panel["side"]) if source for file in source["files"]]
-        published = [] if build.is_dry_run else move_into_place(build.draft, inputs, obsolete_files(session, build))
+        seal(build.draft)
+        with locked(build.folder) as folder:
+            refuse_losses(session, build, folder)
+            reused = set(build.outputs) - files_in(build.draft).keys()
+            if not reused <= folder.intact.keys():
+                raise InputError(f"panelscale: another build changed {build.folder} during this one. Run it again.")
+            kept = {name: size for name, size in folder.found.items() if name in reused}
+            kept |= {name: size for name, size in folder.owned.items() if name == saved_parameters(build)}
+            return listed(build, folder.publish(build.draft, build.record | {"is_tested": is_tested}, kept))
     finally:
-        shutil.rmtree(build.draft)
-    return pa.table({"path": pa.array(map(str, published), pa.string())})
+        discard_draft(build.draft)
+
+
+def publish_report(build: Build, prefix: str, write: Callable[[Path], None]) -> pa.Table:
+    """Adds files that are made from the published dataset. `write` puts them in a draft, and their paths start with
+    `prefix`."""
+    if build.is_dry_run:
+        return listed(build, {})
+    try:
+        with locked(build.folder) as folder:
+            folder.start_draft(build.draft)
+        write(build.draft)
+        seal(build.draft)
+        with locked(build.folder) as folder:
+            record = read_record(build.folder)
+            if not record or record["build_id"] != build.record["build_id"]:
+                raise InputError(f"panelscale: {build.folder} holds another build than the database. Run dbt build.")
+            kept = {name: size for name, size in folder.owned.items() if not name.startswith(prefix)}
+            files = folder.publish(build.draft, record, kept)
+        return listed(build, {name: size for name, size in files.items() if name not in kept})
+    finally:
+        discard_draft(build.draft)
 
 
 def write_small_files(session: Session, build: Build, report: Relation, cli: Relation) -> None:
@@ -40,36 +69,6 @@ def write_small_files(session: Session, build: Build, report: Relation, cli: Rel
         session.execute(f"copy ({query}) to ? ({options})", [str(build.draft / name)])
 
 
-def obsolete_files(session: Session, build: Build) -> list[Path]:
-    """Those of panelscale's own that no longer belong in the monthly folder."""
-    if not build.months_table or not (build.draft / build.dataset).is_dir():
-        return []
-    current = session.sql(f"select unnest([data_file, profile_file]) from {build.months_table}").fetchall()
-    folder = build.draft.parent / build.dataset
-    stored = {*folder.glob("panel_month=*/_profile-*"), *folder.glob("panel_month=*/data.parquet")}
-    return sorted(stored - {Path(file) for (file,) in current})
-
-
-def move_into_place(draft: Path, inputs: list[str], obsolete: list[Path]) -> list[Path]:
-    # A month's profile vouches for its data, so it goes first and comes last.
-    files = sorted((file for file in draft.rglob("*") if file.is_file()), key=is_profile)
-    moves = {file: draft.parent / file.relative_to(draft) for file in files}
-    # Paths were compared before the build began. A link can still lead from one to the other.
-    read = {Path(file).resolve() for file in inputs}
-    for target in [*moves.values(), *obsolete]:
-        if target.resolve() in read or target.is_dir():
-            problem = "is a folder, as Spark writes it" if target.is_dir() else "is also an input"
-            raise InputError(f"panelscale: the output {target} {problem}. Change panel_output_dir.")
-
-    for file in sorted(obsolete, key=is_profile, reverse=True):
-        file.unlink()
-        if not any(file.parent.iterdir()):
-            file.parent.rmdir()
-    for file, target in moves.items():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        file.replace(target)
-    return list(moves.values())
-
-
-def is_profile(file: Path) -> bool:
-    return file.name.startswith("_profile-")
+def listed(build: Build, files: Sizes) -> pa.Table:
+    rows = [{"path": (build.folder / name).as_posix(), "name": name, "size": files[name]} for name in sorted(files)]
+    return pa.Table.from_pylist(rows, pa.schema({"path": pa.string(), "name": pa.string(), "size": pa.int64()}))

@@ -13,7 +13,7 @@ from panelscale.runner import Runner
 def fill_hidden_values(
     session: Session, build_settings: Relation, stg_panel: Relation, panel_dates: Relation
 ) -> pa.Table:
-    build = Build(build_settings)
+    build = Build(session, build_settings)
     panel, recipes = build.panel, build.macros._trial_recipes(build.panel)
     columns = build.macros._trial_columns(panel, recipes)
     methods = [recipe["name"] for recipe in recipes]

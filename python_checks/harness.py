@@ -69,8 +69,11 @@ class Folder:
         self.vars = {"panel_path": "panel.parquet"} | {f"panel_{name}": value for name, value in settings.items()}
         return self
 
+    def run(self):
+        assert self.dbt("build"), self.errors
+
     def build(self, panel=None, **settings):
-        assert self.use(panel, **settings).dbt("build"), self.errors
+        self.use(panel, **settings).run()
         return self.output()
 
     def refusal(self, panel=None, **settings):
@@ -86,7 +89,15 @@ class Folder:
         return pd.read_parquet(self.outputs / (name if (self.outputs / name).is_dir() else f"{name}.parquet"))
 
     def files(self):
-        return {file.name: file.read_bytes() for file in self.outputs.glob("*") if file.is_file()}
+        """What a user sees in the output folder."""
+        files = {file.relative_to(self.outputs).as_posix(): file for file in self.outputs.rglob("*") if file.is_file()}
+        return {name: file.read_bytes() for name, file in files.items() if not name.startswith(".")}
+
+    def record(self):
+        """build.json, once it is known to describe the files."""
+        record, files = json.loads((self.outputs / "build.json").read_bytes()), self.files()
+        assert [file for file in record["files"] if len(files[file["name"]]) != file["size"]] == []
+        return record | {"files": {file["name"] for file in record["files"]}}
 
     def connect(self, name="panelscale"):
         return duckdb.connect(self.path / f"{name}.duckdb")

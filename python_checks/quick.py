@@ -10,10 +10,12 @@ import json
 import os
 import re
 import runpy
+import uuid
 from types import SimpleNamespace
 
 import duckdb
 import pytest
+import yaml
 from harness import Folder
 
 from panelscale.errors import InputError
@@ -48,8 +50,13 @@ class Column(tuple):
         return self
 
 
+class Vars(dict):
+    __call__, has_var = dict.get, dict.__contains__
+
+
 class Quick(Folder):
     database = None
+    is_full_refresh = False
 
     def start(self):
         if self.database:
@@ -60,7 +67,7 @@ class Quick(Folder):
         self.built, self.log = set(), ""
         self.macros = Macros(
             self.project,
-            var=self.vars.get,
+            var=Vars(self.vars),
             ref=self.ref,
             source=lambda *_: "",
             this=Relation(),
@@ -68,17 +75,19 @@ class Quick(Folder):
             load_relation=str,
             log=lambda message, _: setattr(self, "log", f"{self.log}{message}\n"),
             execute=True,
-            flags={},
+            flags={"WHICH": "run", "FULL_REFRESH": self.is_full_refresh},
+            selected_resources=["all"],
             graph={},
-            invocation_id="quick",
+            invocation_id=str(uuid.uuid4()),
             invocation_args_dict={"vars": self.vars},
             project_name="panelscale",
             env_var=os.environ.get,
             tojson=json.dumps,
+            toyaml=functools.partial(yaml.safe_dump, sort_keys=False),
             local_md5=lambda text: hashlib.md5(text.encode()).hexdigest(),
         )
         self.macros.names["target"].path = "quick.duckdb"
-        projects = {"panelscale": SimpleNamespace(project_root=str(self.project))}
+        projects = {"panelscale": SimpleNamespace(project_root=str(self.project), version="0")}
         self.macros.names["adapter"].config = SimpleNamespace(load_dependencies=lambda: projects)
 
     def render(self, text, **names):
@@ -100,29 +109,33 @@ class Quick(Folder):
         config = {}
         sql = self.render(file.read_text(), config=lambda **given: config.update(given) or "")
         assert config["enabled"], f"{name} is off"
+        self.render(config.get("pre_hook", ""))
         self.database.execute(f"create {'table' if config.get('materialized') == 'table' else 'view'} {name} as {sql}")
         self.database.execute(self.render(config.get("post_hook", ""), this=Relation(name), compiled_code=sql))
 
     def run_python(self, name, file):
-        dbt = SimpleNamespace(ref=lambda name: self.database.sql(f"from {self.ref(name)}"))
+        dbt = SimpleNamespace(ref=lambda *names: self.database.sql(f"from {self.ref(*names)}"), reports=[])
         result = runpy.run_path(file)["model"](dbt, self.database)
         with self.database.cursor() as cursor:
+            result = result.to_arrow_table() if isinstance(result, duckdb.DuckDBPyRelation) else result
             cursor.register("result", result).execute(f"create table {name} as from result")
 
     def run_seed(self, name, file):
         self.database.execute(f"create table {name} as from '{file}'")
 
-    def build(self, panel=None, **settings):
-        self.use(panel, **settings).start()
+    def run(self):
+        self.start()
         self.ref("ml_dataset_scaled")
-        return self.output()
 
     def refusal(self, panel=None, **settings):
         before = self.files()
         with pytest.raises((InputError, duckdb.Error)) as raised:
-            self.build(panel, **settings)
+            self.use(panel, **settings).run()
         assert self.files() == before
         return str(raised.value)
+
+    def connect(self):
+        return duckdb.connect(self.path / "quick.duckdb")
 
     def query(self, sql):
         for name in {file.stem for file in self.project.glob("models/*/*.[sp][qy]*")} & set(re.findall(r"\w+", sql)):

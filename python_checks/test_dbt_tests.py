@@ -8,8 +8,8 @@ DAMAGE = {
     "zscores_have_mean_0_and_std_1": "update draft_dataset set std = 1.000001 where scaled_feature = 'pe_zscore'",
     "minmax_lies_in_0_to_1": "update draft_dataset set min = -1e-12 where scaled_feature = 'pe_minmax'",
     "each_date_keeps_its_rows": "delete from draft_dataset where scaled_feature = 'pb_minmax'",
-    "draft_matches_the_models": "insert into draft_audit (model) values ('scaled_recipes')",
-    "output_keeps_every_row": "create or replace view ml_dataset_scaled as from stg_panel limit 5",
+    "draft_matches_the_models": "insert into draft_audit (model_name) values ('scaled_recipes')",
+    "output_keeps_every_row": "update draft_rows set written_rows = written_rows - 1",
     "worked_examples_hold": "update worked_examples set expected = null where x = 1000",
 }
 
@@ -48,8 +48,9 @@ def test_each_test_fails_on_a_damaged_table(folder):
 
 
 def test_the_examples_replace_a_table_with_other_columns(folder):
+    assert folder.dbt("seed")
     with folder.connect() as database:
-        database.execute("create table worked_examples as select 'zscore' as step")
+        database.execute("create or replace table worked_examples as select 'zscore' as step")
     assert folder.dbt("build", "--select", "worked_examples"), folder.errors
     assert folder.status["worked_examples_hold"] == "pass"
 

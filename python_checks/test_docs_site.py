@@ -33,7 +33,7 @@ def test_every_macro_is_documented_or_hidden(site):
         if macro["package_name"] != "panelscale":
             continue
         name, text = macro["name"], macro["description"].replace("\n", " ")
-        is_internal = name.startswith(("_", "duckdb__", "spark__", "materialization_"))
+        is_internal = name.startswith(("_", "spark__", "default__", "py_script_comment"))
         assert macro["docs"]["show"] != is_internal, name
         if not is_internal:
             assert "Example:" in text and (name.startswith("test_") or "Formula:" in text and "spread" in text), name
@@ -44,10 +44,14 @@ def test_every_macro_is_documented_or_hidden(site):
 
 def test_lineage_runs_from_the_source_to_the_files(site):
     parents = site["manifest"]["parent_map"]
-    assert parents["model.panelscale.base_panel"] == ["source.panelscale.panelscale.panel"]
+    assert parents["model.panelscale.base_panel"] == [
+        "model.panelscale.installed_packages",
+        "source.panelscale.panelscale.panel",
+    ]
     audited = {name.rpartition(".")[2] for name in parents["model.panelscale.draft_audit"]}
     assert {"draft_dataset", "scaled_recipes", "scaled_zscore", "scaled_robust", "scaled_minmax"} < audited
-    assert "model.panelscale.draft_audit" in parents["model.panelscale.published_files"]
+    assert "model.panelscale.draft_audit" in parents["model.panelscale.checked_build"]
+    assert "model.panelscale.checked_build" in parents["model.panelscale.published_files"]
     assert parents["exposure.panelscale.dataset_file"] == ["model.panelscale.published_files"]
 
 

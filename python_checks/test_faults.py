@@ -39,6 +39,8 @@ def state(folder):
     folder.build(NEW)
     assert holds() == {"new"}
     assert sorted(file.name for file in folder.outputs.iterdir()) == [
+        ".panelscale.lock",
+        "build.json",
         "ml_dataset_scaled.parquet",
         "panelscale.sql",
         "scaling_report.csv",
@@ -57,7 +59,7 @@ def test_killed_at_random_moments(folder, state):
             read_until(process, f"main.{model}")
             time.sleep(moments.uniform(0, longest))
             process.kill()
-        assert state() <= {"old", "new"}
+        assert len(state()) == 1 or not (folder.outputs / "build.json").exists()
 
 
 def test_no_room_to_write(folder, state):

@@ -40,23 +40,31 @@ def repository(runner):
     return project
 
 
-def test_as_a_dbt_package(repository, folder):
-    def dbt(command, **variables):
-        project = {"name": "mine", "profile": "mine", "vars": variables, "flags": {"send_anonymous_usage_stats": False}}
-        (folder.path / "dbt_project.yml").write_text(json.dumps(project))
-        return run(folder.path, BIN / "dbt", command)
+@pytest.fixture
+def host(repository, folder):
+    """A user's project with the package installed. Gives a function that runs dbt in it."""
 
-    def table(name):
-        with folder.connect("mine") as database:
-            return database.sql(f"from research.{name} order by trade_date, symbol").df()
+    def dbt(command, models=None, **variables):
+        project = {"name": "mine", "profile": "mine", "vars": variables, "flags": {"send_anonymous_usage_stats": False}}
+        (folder.path / "dbt_project.yml").write_text(json.dumps(project | {"models": models or {}}))
+        return run(folder.path, BIN / "dbt", *command.split())
 
     PANEL.to_parquet(folder.path / "panel.parquet")
     (folder.path / "profiles.yml").write_text(PROFILE)
     (folder.path / "packages.yml").write_text(f"packages: [{{git: '{repository.as_uri()}', revision: main}}]")
     (folder.path / "models").mkdir()
+    dbt("deps")
+    return dbt
+
+
+def test_as_a_dbt_package(host, folder):
+    def table(name):
+        with folder.connect("mine") as database:
+            return database.sql(f"from research.{name} order by trade_date, symbol").df()
+
+    dbt = host
     for name, sql in MODELS.items():
         (folder.path / "models" / f"{name}.sql").write_text("{{ config(materialized='table') }}\n" + sql)
-    dbt("deps")
 
     log = dbt("build")
     assert "TOTAL=3" in log and "hook" not in log and "WARNING" not in log
@@ -70,11 +78,38 @@ def test_as_a_dbt_package(repository, folder):
         table("chained")[["pb", "pb_scaled"]].T, [PANEL.pb, filled - filled.groupby(by_industry).transform("mean")]
     )
 
-    dbt("build", panel_relation="{{ ref('factors') }}", panel_recipes={"zscore": ["zscore"], "em": ["fill_em"]})
+    recipes = {"zscore": ["zscore"], "em": ["fill_em"]}
+    assert "WARNING" not in dbt("build -s factors+", panel_relation="{{ ref('factors') }}", panel_recipes=recipes)
     output = folder.output()
     pd.testing.assert_frame_equal(output[KEYS], PANEL[KEYS])
     assert_close(output.pe_zscore, ZSCORES)
     assert output.pb_em.notna().all()
+
+
+@pytest.mark.parametrize("models", [None, {"+materialized": "table"}])
+def test_an_ephemeral_model_as_the_panel(host, folder, models):
+    (folder.path / "models" / "factors.sql").write_text("{{ config(materialized='ephemeral') }}" + MODELS["factors"])
+    assert "WARNING" not in host("build", models, panel_relation="{{ ref('factors') }}")
+    assert_close(folder.output().pe_zscore, ZSCORES)
+    (folder.path / "panel.parquet").unlink()
+    assert "no look-ahead" in host("run-operation audit_look_ahead", models, panel_relation="{{ ref('factors') }}")
+
+
+def test_a_postgres_project_parses(host, folder):
+    # Parsing makes no connection.
+    target = {
+        "type": "postgres",
+        "host": "127.0.0.1",
+        "port": 1,
+        "user": "",
+        "password": "",
+        "dbname": "d",
+        "schema": "s",
+    }
+    (folder.path / "profiles.yml").write_text(json.dumps({"mine": {"target": "dev", "outputs": {"dev": target}}}))
+    assert "WARNING" not in host("parse")
+    nodes = json.loads((folder.path / "target/manifest.json").read_text())["nodes"]
+    assert [name for name, node in nodes.items() if node["config"]["enabled"]] == []
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])
@@ -92,4 +127,13 @@ def test_as_a_python_package(repository, folder, tmp_path, route):
     PANEL.to_parquet(folder.path / "my.parquet")
     run(folder.path, site / "bin" / "panelscale", "build", "--vars", "{panel_path: my.parquet}", PYTHONPATH=str(site))
     assert_close(folder.output().pe_zscore, ZSCORES)
+
+    for name in ["target/app.jar", "logs/mine.log"] if route == "git" else []:
+        (folder.path / name).touch()
+    if route == "git":
+        folder.query("create table notes as select 1; from notes")
+    outputs, log = folder.files(), run(folder.path, site / "bin" / "panelscale", "clean", PYTHONPATH=str(site))
+    left = {str(file.relative_to(folder.path)) for file in folder.path.rglob("*") if "data" not in file.parts}
+    theirs = {"target", "target/app.jar", "logs", "logs/mine.log", "panelscale.duckdb"} if route == "git" else set()
+    assert left == {"my.parquet"} | theirs and folder.files() == outputs and ("notes" in log) == bool(theirs)
     assert set(site.rglob("*")) == installed

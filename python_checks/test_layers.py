@@ -24,7 +24,7 @@ def test_a_folder_calls_only_the_folders_below_it():
     upward = []
     for file, text in FILES.items():
         dispatched = [
-            f"{engine}__{name}" for name in re.findall(r"dispatch\('(\w+)", text) for engine in ("duckdb", "spark")
+            f"{engine}__{name}" for name in re.findall(r"dispatch\('(\w+)", text) for engine in ("default", "spark")
         ]
         for name in re.findall(r"panelscale\.(\w+)\(", text) + re.findall(r"panelscale\.(_\w+)", text) + dispatched:
             if LAYERS.index(HOME[name]) > LAYERS.index(file.parent.name):
@@ -43,12 +43,12 @@ def test_every_internal_macro_is_used():
 
 def test_only_the_settings_read_vars():
     models = {file: file.read_text() for folder in ("models", "tests") for file in (PROJECT / folder).rglob("*.sql")}
-    assert files_with(r"\bvar\(", FILES | models) == {"settings/vars.sql"}
+    assert files_with(r"\bvar\(|config\.\w*vars", FILES | models) == {"settings/vars.sql"}
 
 
 def test_the_compiler_runs_no_query_and_no_regex_over_sql():
     pure = {file: text for file, text in FILES.items() if file.parent.name in PURE}
-    assert files_with(r"run_query|\bref\(|\bgraph\b|\bexecute\b|adapter\.(?!dispatch)", pure) == set()
+    assert files_with(r"run_query|\bref\(|\bgraph\b|\bexecute\b|adapter\.(?!dispatch|config\.\w*vars)", pure) == set()
     # These match names and dates that the user typed.
     typed = {"guards/refuse.sql", "settings/checks.sql", "settings/features.sql", "settings/training.sql"}
     assert files_with(r"modules\.re\b", pure) == typed

@@ -72,6 +72,6 @@ def test_a_change_to_a_steps_sql_scales_every_month_again(quick):
     settings = {"layout": "monthly", "recipes": {"a": ["arctan"]}}
     before = quick.build(PANEL, **settings)
     quick.build(**settings)
-    assert not quick.query("from month_plan").is_stale.any()
+    assert not quick.query("from draft_dataset").is_drafted.any()
     steps.write_text(steps.read_text().replace("'2 * atan(x) / pi()'", "'4 * atan(x) / pi()'"))
     assert_close(quick.build(**settings).pb_a, 2 * before.pb_a)

@@ -1,3 +1,3 @@
 {{ config(enabled=_settings().is_duckdb) }}
 
-select * from {{ ref('draft_audit') }}
+select * from {{ ref('panelscale', 'draft_audit') }}

@@ -7,8 +7,8 @@ expected as (
         dates.trade_date,
         dates.row_count,
         dictionary.scaled_feature
-    from {{ ref('panel_dates') }} as dates
-    cross join {{ ref('data_dictionary') }} as dictionary
+    from {{ ref('panelscale', 'panel_dates') }} as dates
+    cross join {{ ref('panelscale', 'data_dictionary') }} as dictionary
 )
 
 select
@@ -16,6 +16,6 @@ select
     expected.row_count as input_rows,
     scaled.row_count as kept_rows
 from expected
-full outer join {{ ref('daily_scaling_checks') }} as scaled
+full outer join {{ ref('panelscale', 'daily_scaling_checks') }} as scaled
     on expected.trade_date = scaled.trade_date and expected.scaled_feature = scaled.scaled_feature
 where expected.row_count is distinct from scaled.row_count

@@ -6,7 +6,7 @@
 -- Noise passes each bound about once in 10,000 months: 4 standard errors, or 34 for a chi-squared(9).
 -- PSI counts two noisy samples, and the margin allows for bins that happen to be empty.
 select *
-from {{ ref('scaling_drift') }}
+from {{ ref('panelscale', 'scaling_drift') }}
 where
     abs(mean_shift) > greatest({{ threshold }}, 4 * greatest(std_ratio, 1) / sqrt(symbols_per_date))
     or psi > greatest({{ threshold }}, 2 * 34 / symbols_per_date)

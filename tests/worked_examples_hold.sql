@@ -10,7 +10,7 @@
 } %}
 {%- set used = ['zscore', 'robust', 'minmax'] + _step_names(_settings().recipes) %}
 {%- set context = {'section': ['feature'], 'series': ['feature'], 'row': ['feature']} %}
-{%- set examples, queries = ref('worked_examples'), [] %}
+{%- set examples, queries = ref('panelscale', 'worked_examples'), [] %}
 {%- for name in (_known_steps() if execute else []) if name in used %}
 {%- set recipe = {'name': name, 'steps': [_parse_step({name: options.get(name)}, 'The worked example')]} %}
 {%- set chain = _chain([recipe], ['feature', 'step', 'expected'], context) %}

@@ -1,4 +1,6 @@
-{% macro duckdb___dialect() %}
+{# DuckDB's forms are the defaults, as dbt needs one for every engine that merely parses the package. #}
+
+{% macro default___dialect() %}
     {{ return({
         'first_index': 1,
         'finite': 'isfinite({0})',
@@ -17,6 +19,8 @@
         'is_large': '',
         'count_distinct_ids': 'bit_count(bitstring_agg({0}, 0, {1}))',
         'values_per_fit': 20000000,
+        'glob_characters': '[\\[*?]',
+        'glob_escape': '[\\g<0>]',
         'profile_model': 'draft_dataset',
         'publish_model': 'published_files',
         'kinds': {
@@ -33,13 +37,13 @@
 {% endmacro %}
 
 
-{% macro duckdb___median_and_mad(options) %}
+{% macro default___median_and_mad(options) %}
     {{ return({'statistics': {'median': 'quantile_cont(x, 0.5)', '_mad': 'mad(x)'}}) }}
 {% endmacro %}
 
 
 {# Midway between a tie's first place and its last. #}
-{% macro duckdb___average_rank(x, partition, frame) %}
+{% macro default___average_rank(x, partition, frame) %}
     {% if frame %}
         {% set over = ' over (' ~ partition ~ ' ' ~ frame ~ ')' %}
         {{ return(
@@ -55,7 +59,7 @@
 {% endmacro %}
 
 
-{% macro duckdb___repeat(search, rows, start, partition, is_fitted) %}
+{% macro default___repeat(search, rows, start, partition, is_fitted) %}
     {% set keys = partition | join(', ') %}
     {% set measured = panelscale._select(
         partition + panelscale._variances(search),
@@ -77,7 +81,7 @@
 {% endmacro %}
 
 
-{% macro duckdb___unpivot(rows) %}
+{% macro default___unpivot(rows) %}
     {% set items = [] %}
     {% for name in rows[0] %}
         {% set lines = rows | map(attribute=name) | batch(4) | map('join', ', ') | join(',\n') %}
@@ -88,7 +92,7 @@
 {% endmacro %}
 
 
-{% macro duckdb___asof_join(table, alias, keys, start, value) %}
+{% macro default___asof_join(table, alias, keys, start, value) %}
     {{ return(
         'asof left join ' ~ table ~ ' as ' ~ alias
         ~ '\n    on ' ~ panelscale._equal_keys(alias, keys) ~ ' and ' ~ value ~ ' >= ' ~ alias ~ '.' ~ start

@@ -16,6 +16,8 @@
         'sorted_structs': 'sort_array(collect_list(struct({0}, {1})))',
         'is_large': '/*+ merge */ ',
         'count_distinct_ids': 'size(collect_set({0}))',
+        'glob_characters': '[\\[\\]{}*?\\\\]',
+        'glob_escape': '\\\\\\g<0>',
         'profile_model': 'spark_profile',
         'publish_model': 'spark_files',
         'kinds': {

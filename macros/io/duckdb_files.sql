@@ -1,7 +1,7 @@
-{% macro duckdb___open_files(path, setting, symbol) %}
+{% macro default___open_files(path, setting, symbol) %}
     {% set source = panelscale._duckdb_find_files(path, setting) %}
     {% set options = {'union_by_name': true, 'hive_types_autocast': false} %}
-    {% if source.files == [source.pattern] %}
+    {% if source.pattern in source.files + [panelscale._literal_path(source.files[0])] %}
         {% set options = {'hive_partitioning': false} %}
     {% endif %}
     {% if modules.re.search(panelscale._csv_ending(), source.files[0]) %}
@@ -21,17 +21,19 @@
 {% endmacro %}
 
 
-{% macro duckdb___parquet(path) %}
-    {{ return(panelscale._duckdb_call('read_parquet', path, {'hive_partitioning': false})) }}
+{% macro default___parquet(patterns) %}
+    {{ return(panelscale._duckdb_call('read_parquet', patterns, {'hive_partitioning': false})) }}
 {% endmacro %}
 
 
 {% macro _duckdb_find_files(path, setting) %}
     {% set location = panelscale._absolute(path).rstrip('/') %}
     {% for pattern in [location ~ '/**/*.parquet', location ~ '/**/*.csv', location] %}
-        {% set files = run_query('select file from glob(' ~ panelscale._text(pattern) ~ ') order by file') %}
-        {% if files %}
-            {{ return({'pattern': pattern, 'files': files.columns[0].values() | list}) }}
+        {% set listing = "select filename, size, strftime(timezone('UTC', last_modified), '%Y-%m-%dT%H:%M:%S.%fZ')"
+            ~ ' from read_blob(' ~ panelscale._text(pattern) ~ ') order by filename' %}
+        {% set listed = panelscale._list_files(listing) %}
+        {% if listed %}
+            {{ return({'pattern': pattern, 'files': listed | list, 'listing': listing, 'listed': listed}) }}
         {% endif %}
     {% endfor %}
     {% do panelscale._refuse_no_file(setting, path, location) %}
@@ -97,7 +99,7 @@
 
 
 {% macro _duckdb_call(function, pattern, options) %}
-    {% set arguments = [panelscale._text(pattern)] %}
+    {% set arguments = [panelscale._duckdb_literal(pattern)] %}
     {% for name, value in options.items() %}
         {% do arguments.append(panelscale._quote(name) ~ ' = ' ~ panelscale._duckdb_literal(value)) %}
     {% endfor %}
@@ -124,8 +126,8 @@
 
 {# Views need absolute paths to work from any folder. Jinja can't see the working folder,
    but DuckDB reports where it put a database that the profile names by a relative path. #}
-{% macro duckdb___absolute(path) %}
-    {% set rooted = '[/\\\\]|\\w+:' %}
+{% macro default___absolute(path) %}
+    {% set rooted = '[/\\\\]|[A-Za-z]:[/\\\\]|\\w+://|md:' %}
     {% if modules.re.match(rooted, path) or modules.re.match(rooted, target.path) %}
         {{ return(path) }}
     {% endif %}

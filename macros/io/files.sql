@@ -1,6 +1,6 @@
 {# Opening files takes queries, and each engine has its own: see duckdb_files.sql and spark_files.sql. #}
 
-{# {relation, columns: name -> kind, pattern, files, zone, ...} for the file(s) at a path. #}
+{# {relation, columns: name -> kind, pattern, files, listing, listed, zone, ...} for the file(s) at a path. #}
 {% macro _open_files(path, setting, symbol=none) %}
     {{ return(adapter.dispatch('_open_files', 'panelscale')(path, setting, symbol)) }}
 {% endmacro %}
@@ -11,8 +11,26 @@
 {% endmacro %}
 
 
-{% macro _parquet(path) %}
-    {{ return(adapter.dispatch('_parquet', 'panelscale')(path)) }}
+{# Path -> {size, modified}, from a query of those three. #}
+{% macro _list_files(listing) %}
+    {% set files = {} %}
+    {% for name, size, modified in run_query(listing) %}
+        {% do files.update({name: {'size': size | int, 'modified': modified}}) %}
+    {% endfor %}
+    {{ return(files) }}
+{% endmacro %}
+
+
+{# A pattern that matches this path alone. #}
+{% macro _literal_path(path) %}
+    {% set dialect = panelscale._dialect() %}
+    {{ return(modules.re.sub(dialect.glob_characters, dialect.glob_escape, path)) }}
+{% endmacro %}
+
+
+{# The parquet files that a pattern, or on DuckDB a list of them, matches. #}
+{% macro _parquet(patterns) %}
+    {{ return(adapter.dispatch('_parquet', 'panelscale')(patterns)) }}
 {% endmacro %}
 
 
@@ -22,9 +40,9 @@
 {% endmacro %}
 
 
-{# The folder of this project, wherever it was installed. #}
-{% macro _project_folder() %}
-    {{ return(adapter.config.load_dependencies()['panelscale'].project_root) }}
+{# This project, wherever it was installed: {project_root, version, ...}. #}
+{% macro _project() %}
+    {{ return(adapter.config.load_dependencies()['panelscale']) }}
 {% endmacro %}
 
 

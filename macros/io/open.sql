@@ -1,15 +1,15 @@
 {# The panel as saved: {relation, columns, symbol, date, zone, ...}. #}
 {% macro _open_input(settings) %}
     {% set symbol = settings.symbol | string %}
-    {% if settings.relation is not none %}
-        {% set relation = settings.relation | string %}
+    {% if settings.has_relation %}
+        {% set relation = panelscale._relation_to_read() %}
         {% set source = {'relation': relation, 'columns': panelscale._column_kinds(relation), 'files': []} %}
     {% elif settings.path is not none %}
         {% set source = panelscale._open_files(settings.path, 'panel_path', symbol) %}
     {% else %}
         {% do log('panelscale: panel_path is not set, so this build scales the synthetic sample.', true) %}
-        {% set sample = panelscale._project_folder() ~ '/seeds/synthetic_panel.parquet' %}
-        {% set source = dict(panelscale._open_files(sample, 'the sample'), is_sample=true) %}
+        {% set sample = panelscale._project().project_root ~ '/seeds/synthetic_panel.parquet' %}
+        {% set source = dict(panelscale._open_files(panelscale._literal_path(sample), 'the sample'), is_sample=true) %}
     {% endif %}
     {% for column in source.columns if modules.re.match(
         '(?i)_(row|fold|copy|role|date|date_number|cells|id_[0-9])$|_saved:', column

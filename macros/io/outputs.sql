@@ -1,7 +1,6 @@
-{# Files wait here until the tests pass. Builds that share a database take turns, and builds
-   that don't get a folder each, so no build touches another's draft. #}
+{# Files wait here until the tests pass. #}
 {% macro _draft_dir() %}
-    {{ return(panelscale._panel().output_dir ~ '/.draft-' ~ local_md5(panelscale._absolute(target.path))[:8]) }}
+    {{ return(panelscale._panel().output_dir ~ '/.draft-' ~ invocation_id) }}
 {% endmacro %}
 
 
@@ -45,26 +44,67 @@
 {% endmacro %}
 
 
-{% macro _dataset_files(folder, name) %}
-    {{ return(panelscale._parquet(folder ~ '/' ~ name ~ ('' if name.endswith('.parquet') else '/*/data.parquet'))) }}
+{% macro _drafted_dataset() %}
+    {% set name = panelscale._dataset_name() ~ ('/*/data.parquet' if panelscale._settings().is_monthly else '') %}
+    {{ return(panelscale._parquet(panelscale._literal_path(panelscale._draft_dir()) ~ '/' ~ name)) }}
 {% endmacro %}
 
 
-{# A query of a published dataset. After --empty there may be none, so it has only the right columns. #}
-{% macro _read_output(name) %}
+{# In the monthly layout every month may be current, and then there is no draft to read. #}
+{% macro _has_drafted(profile) %}
+    {{ return(panelscale._is_built(profile) and run_query('select 1 from ' ~ profile ~ ' where is_drafted limit 1')) }}
+{% endmacro %}
+
+
+{% macro _parquet_files(paths) %}
+    {% set patterns = [] %}
+    {% for path in paths %}
+        {% do patterns.append(panelscale._literal_path(path)) %}
+    {% endfor %}
+    {{ return(panelscale._parquet(patterns if patterns[1:] else patterns[0])) }}
+{% endmacro %}
+
+
+{# A query of how many dates the stored `files` have, and how many of them the table `dates` lacks.
+   None if they lack the date column. #}
+{% macro _dropped_dates(panel, files, dates) %}
+    {% set stored = panelscale._parquet_files(files) %}
+    {% for name, kind in panelscale._column_kinds(stored).items() if name | lower == panel.source.date | lower %}
+        {{ return(
+            'select count(*), count_if(not exists (from ' ~ dates ~ ' where trade_date = stored.typed))'
+            ~ ' from (select ' ~ panelscale._as_time('saved', kind, panel.source) ~ ' as typed'
+            ~ ' from (select distinct ' ~ panel.date ~ ' as saved from ' ~ stored ~ ')) as stored'
+        ) }}
+    {% endfor %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{# A query of a published dataset. It names each month, as the folder may also hold months of the user's.
+   After --empty there may be no dataset, so it has only the right columns. #}
+{% macro _read_output(name, published) %}
     {% set panel = panelscale._panel() %}
     {% if not flags.EMPTY %}
-        {{ return('select * from ' ~ panelscale._dataset_files(panel.output_dir, name)) }}
+        {% set is_listed = not name.endswith('.parquet') and panelscale._is_built(published) %}
+        {% set months = is_listed and run_query(
+            'select path from ' ~ published ~ " where name like '%/data.parquet' order by path"
+        ) | map('first') | list %}
+        {{ return('select * from ' ~ panelscale._parquet_files(months or [panel.output_dir ~ '/' ~ name])) }}
     {% endif %}
     {% set columns = panelscale._restored_columns(panel) %}
     {% for scaled in panel.scaled %}
         {% do columns.append('0e0 as ' ~ scaled.column) %}
     {% endfor %}
-    {{ return(panelscale._select(columns, ref('base_panel'))) }}
+    {{ return(panelscale._select(columns, ref('panelscale', 'base_panel'))) }}
 {% endmacro %}
 
 
 {# The table in which draft_dataset records how EM went. It is a second result of that model. #}
 {% macro _em_runs() %}
-    {{ return(this.incorporate(path={'identifier': 'draft_dataset_em_runs'})) }}
+    {{ return(this.incorporate(path={'identifier': panelscale._em_runs_name()}).render()) }}
+{% endmacro %}
+
+
+{% macro _em_runs_name() %}
+    {{ return('draft_dataset_em_runs') }}
 {% endmacro %}

@@ -22,7 +22,8 @@
 {% macro _output_names() %}
     {{ return([
         'ml_dataset_scaled.parquet', 'ml_dataset_scaled/panel_month=2025-01/data.parquet', 'ml_dataset_folds.parquet',
-        'scaler_parameters.parquet', 'scaling_report.csv', 'panelscale.sql',
+        'scaler_parameters.parquet', 'scaling_report.csv', 'panelscale.sql', 'build.json',
+        'previous/scaler_parameters-1.parquet',
     ]) }}
 {% endmacro %}
 

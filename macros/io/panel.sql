@@ -19,9 +19,15 @@
     {% set source = panelscale._open_input(settings) %}
     {% set panel = panelscale._describe_panel(settings, source, panelscale._open_attributes(settings, source)) %}
     {% set is_sample = source.is_sample and 'output_dir' not in settings.given %}
-    {% do panel.update(output_dir=panelscale._absolute('data/sample' if is_sample else settings.output_dir)) %}
+    {% set output_dir = panelscale._absolute('data/sample' if is_sample else settings.output_dir) %}
+    {% set parameters = none if settings.parameters is none else panelscale._open_parameters(settings.parameters) %}
+    {% do panel.update(
+        output_dir=output_dir.rstrip('/'),
+        parameters=parameters,
+        inputs=[source, panel.side, parameters] | select | selectattr('listing') | list
+    ) %}
     {% do panelscale._refuse_overlap(panel) %}
-    {% do panel.update(windows=panelscale._saved_windows(panel)) if settings.parameters is not none %}
+    {% do panel.update(windows=panelscale._saved_windows(panel)) if parameters %}
     {{ return(panel) }}
 {% endmacro %}
 

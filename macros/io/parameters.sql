@@ -1,11 +1,12 @@
-{% macro _saved_parameters() %}
-    {{ return(panelscale._open_files(panelscale._settings().parameters, 'panel_parameters')) }}
+{# They usually lie in an output folder, so their path is literal too. #}
+{% macro _open_parameters(path) %}
+    {{ return(panelscale._open_files(panelscale._literal_path(panelscale._absolute(path)), 'panel_parameters')) }}
 {% endmacro %}
 
 
 {# The training windows of panel_parameters, once the file is known to fit this build. #}
 {% macro _saved_windows(panel) %}
-    {% set saved = panelscale._saved_parameters() %}
+    {% set saved = panel.parameters %}
     {% set format = panelscale._parameters_format() %}
     {% set where = 'panel_parameters (' ~ saved.pattern ~ ')' %}
     {% set version = run_query('select max(format_version) from ' ~ saved.relation)[0][0]

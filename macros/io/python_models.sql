@@ -3,8 +3,9 @@
    `+materialized` replaces those. #}
 {% macro py_script_comment() %}
 import sys
-sys.path.insert(0, {{ '%r' % panelscale._project_folder() }})
+sys.path.insert(0, {{ '%r' % panelscale._project().project_root }})
 from panelscale.inside_dbt import reporting_to_dbt
 
 model = reporting_to_dbt(model)
+dbtObj.reports = {{ panelscale._settings().reports | list }}
 {% endmacro %}

@@ -25,6 +25,9 @@
         {% do options.update(basePath=above_wildcards) if above_wildcards != folder %}
     {% endif %}
 
+    {% set listing = 'select path, length, cast(modificationTime as string) from '
+        ~ panelscale._spark_files('binaryFile', folder, options) %}
+    {% set listed = panelscale._list_files(listing) %}
     {% set relation = '(select * from ' ~ panelscale._spark_files('parquet', folder, options) ~ ')' %}
     {% if not panelscale._spark_attempt(
         'select count(*) from ' ~ relation ~ ' where false', 'FAILED_TO_CREATE_PLAN_FOR_DIRECT_QUERY'
@@ -35,13 +38,14 @@
         ) %}
     {% endif %}
     {{ return({
-        'pattern': location, 'files': [location], 'relation': relation, 'columns': panelscale._column_kinds(relation)
+        'pattern': location, 'files': [location], 'listing': listing, 'listed': listed,
+        'relation': relation, 'columns': panelscale._column_kinds(relation),
     }) }}
 {% endmacro %}
 
 
-{% macro spark___parquet(path) %}
-    {{ return('parquet.' ~ panelscale._quote(path)) }}
+{% macro spark___parquet(pattern) %}
+    {{ return('parquet.' ~ panelscale._quote(pattern)) }}
 {% endmacro %}
 
 

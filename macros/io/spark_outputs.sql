@@ -26,7 +26,14 @@
     {% set columns = panelscale._restored_columns(panel) + panel.scaled | map(attribute='column') | list %}
     {% set one_file = 'select /*+ coalesce(1) */ * from ' %}
     {% set draft, table = panel.output_dir ~ '/.draft-' ~ invocation_id, rows.schema ~ '.panelscale_draft' %}
+    {% set stored = panelscale._parquet_files([panel.output_dir ~ '/scaler_parameters.parquet']) %}
+    {% set replaces_others = panel.learns and panelscale._spark_attempt(
+        '(select * from {0} except select * from {1}) union all (select * from {1} except select * from {0})'
+            .format(stored, parameters) ~ ' limit 1',
+        'PATH_NOT_FOUND'
+    ) %}
     {% for name, query in {
+        'previous/scaler_parameters-' ~ invocation_id ~ '.parquet': replaces_others and one_file ~ stored,
         'ml_dataset_scaled.parquet': panelscale._select(columns, rows),
         'ml_dataset_folds.parquet': folds and panelscale._select(['_copy as fold', '_role as role'] + columns, folds),
         'scaler_parameters.parquet': panel.learns and one_file ~ parameters,

@@ -22,9 +22,6 @@
 
 {# profiles.yml gives each build a scratch folder named after it. Any other warehouse is the user's, and stays. #}
 {% macro _spark_clear_scratch() %}
-    {% if execute and target.type == 'spark' %}
-        {% set warehouse = panelscale._spark_setting('spark.sql.warehouse.dir') %}
-        {% do panelscale._spark_remove(warehouse) if warehouse.endswith('/' ~ invocation_id) %}
-    {% endif %}
-    {{ return('') }}
+    {% set warehouse = panelscale._spark_setting('spark.sql.warehouse.dir') %}
+    {% do panelscale._spark_remove(warehouse) if warehouse.endswith('/' ~ invocation_id) %}
 {% endmacro %}

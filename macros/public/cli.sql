@@ -11,6 +11,12 @@
             {% do definitions.update(panelscale._cli_step(step, renamed.get(name, name))) %}
         {% endif %}
     {% endfor %}
+    {% for name, definition in definitions.items() %}
+        {% set kind = 'macro table ' if ') as table' in definition else 'macro ' %}
+        {% do definitions.update({
+            name: definition ~ 'comment on ' ~ kind ~ name ~ ' is ' ~ panelscale._macro_mark() ~ ';\n'
+        }) %}
+    {% endfor %}
     {{ return(definitions) }}
 {% endmacro %}
 
@@ -82,11 +88,20 @@ order by low;
 {% endmacro %}
 
 
+{# SQL that stores the macros. The user's own stay, and one such as scale_zscore is left out if it would call them. #}
 {% macro _store_cli_macros(definitions) %}
-    {% if execute %}
-        {% do run_query(
-            run_query('select definition from ' ~ definitions ~ ' order by position').columns[0].values() | join('\n')
-        ) %}
+    {% if not execute %}
+        {{ return('') }}
     {% endif %}
-    {{ return('') }}
+    {% set stored, statements = panelscale._stored_macros('schema_name = current_schema()'), [] %}
+    {# Version 0.1.0 marked none, and had replaced each macro of one of its names. #}
+    {% set theirs = panelscale._users_macros(stored) if stored.get('panelscale_apply', true) else [] %}
+    {% for _, name, definition in run_query('from ' ~ definitions.render() ~ ' order by position') %}
+        {% for taken in theirs if taken == name or "features, '" ~ taken ~ "', " in definition %}
+            {% do log('panelscale: the macro ' ~ name ~ ' is not stored, as you have your own ' ~ taken ~ '.', true) %}
+        {% else %}
+            {% do statements.append(definition) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(statements | join('\n')) }}
 {% endmacro %}

@@ -2,8 +2,8 @@
 
    The dates are an early one, the middle one and the last. A step that looks back needs every earlier row, so it is
    compared only up to the early one, `history_until`, which is the first that can have a full window. #}
-{% macro _audit_sample(panel, dates, months) %}
-    {% if not panelscale._is_built(dates) or months and not panelscale._is_built(months) %}
+{% macro _audit_sample(panel, dates, profile) %}
+    {% if not panelscale._is_built(dates) or not panelscale._is_built(profile) %}
         {{ return({'dates': []}) }}
     {% endif %}
     {% set reaches = [] %}
@@ -21,9 +21,7 @@
 
         select cast(trade_date as string), is_early, rows_read
         from counted
-        {% if months %}
-        where date_trunc('month', trade_date) in (select month from {{ months }} where is_stale)
-        {% endif %}
+        where trade_date in (select trade_date from {{ profile }} where is_drafted)
         qualify is_early or row_number() over (order by date_number) in (count(*) over () // 2, count(*) over ())
     {% endset %}
     {% set chosen = run_query(query).rows %}
@@ -154,8 +152,7 @@
         ('expected', panelscale._union(expected)),
         ('written', panelscale._select(
             [typed[0] ~ ' as symbol', typed[1] ~ ' as trade_date'] + panelscale._unpivot(written.values() | list),
-            panelscale._dataset_files(panelscale._draft_dir(), panelscale._dataset_name())
-                ~ '\nwhere ' ~ typed[1] ~ on_dates
+            panelscale._drafted_dataset() ~ '\nwhere ' ~ typed[1] ~ on_dates
         )),
     ]) }}
 {% endmacro %}

@@ -10,11 +10,12 @@
         {% do settings.update({name: panelscale._option_value(given[name], rule, 'panel_' ~ name)}) %}
     {% endfor %}
     {% do settings.update(
-        given=given | list,
+        given=given,
         is_on=true,
         is_duckdb=target.type == 'duckdb',
         is_spark=target.type == 'spark',
         is_monthly=settings.layout == 'monthly',
+        has_relation='relation' in given,
         has_label='label' in given,
         has_training='train' in given or 'folds' in given or 'parameters' in given,
         has_em='fill_em' in panelscale._step_names(settings.recipes),
@@ -37,6 +38,11 @@
         {% elif name in ['path', 'output_dir', 'parameters']
             and (value is not string and value is not number or value == '') %}
             {% do panelscale._refuse('panel_' ~ name ~ ' must be one path, not "' ~ value ~ '".') %}
+        {% elif name == 'output_dir' and target.type == 'duckdb' and '://' in value | string %}
+            {% do panelscale._refuse(
+                'panel_output_dir is the URL ' ~ value ~ ', but on DuckDB it must be a local folder, where files can be'
+                ~ ' renamed. Build into one, and copy the files that its build.json lists.'
+            ) %}
         {% elif name == 'layout' %}
             {% do panelscale._refuse_unknown([value], ['file', 'monthly'], 'Unknown panel_layout') %}
         {% elif name == 'timezone' and value not in modules.pytz.all_timezones_set %}
@@ -65,7 +71,9 @@
     }.items() if is_used %}
         {% do panelscale._needs_duckdb(feature) %}
     {% endfor %}
-    {% if 'path' in settings.given and 'relation' in settings.given %}
+    {% if settings.given and not (settings.is_duckdb or settings.is_spark) %}
+        {% do panelscale._refuse('It runs on DuckDB and Spark, not on ' ~ target.type ~ '. Remove the panel_ vars.') %}
+    {% elif 'path' in settings.given and 'relation' in settings.given %}
         {% do panelscale._refuse('panel_path and panel_relation are both set. Keep one.') %}
     {% elif 'forecast_comparison' in settings.reports and not (settings.has_label and settings.label_horizon) %}
         {% do panelscale._refuse(

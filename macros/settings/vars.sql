@@ -3,7 +3,7 @@
 {% macro _settings() %}
     {% set given = {} %}
     {% for name in panelscale._defaults() %}
-        {% set value = var('panel_' ~ name, none) %}
+        {% set value = panelscale._unrendered_relation() if name == 'relation' else var('panel_' ~ name, none) %}
         {% do given.update({name: value}) if value is not none %}
     {% endfor %}
     {# In another project the pipeline stays off, and leaves its vars alone, until that project names a panel. #}
@@ -15,6 +15,16 @@
         {% do panelscale._refuse_unknown([name], known, 'Unknown var') %}
     {% endfor %}
     {{ return(panelscale._checked_settings(given)) }}
+{% endmacro %}
+
+
+{# var() renders the ref in panel_relation, which would tie each model, test and hook to the user's model. #}
+{% macro _unrendered_relation() %}
+    {% if not var.has_var('panel_relation') %}
+        {{ return(none) }}
+    {% endif %}
+    {% set in_project = adapter.config.vars.vars_for(namespace(package_name='panelscale'), target.type) %}
+    {{ return(adapter.config.cli_vars.get('panel_relation', in_project.get('panel_relation'))) }}
 {% endmacro %}
 
 

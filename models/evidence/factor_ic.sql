@@ -1,3 +1,3 @@
 {{ config(enabled=_settings().has_label, materialized='table') }}
 
-{{ _daily_ic(ref('labelled_cells')) }}
+{{ _daily_ic(ref('panelscale', 'labelled_cells')) }}

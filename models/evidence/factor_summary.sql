@@ -8,7 +8,7 @@
 with
 
 summary as (
-    {{ _evidence_summary(ref('factor_ic'), ref('factor_returns')) | indent(4) }}
+    {{ _evidence_summary(ref('panelscale', 'factor_ic'), ref('panelscale', 'factor_returns')) | indent(4) }}
 ),
 
 names as (
@@ -17,7 +17,7 @@ names as (
 
 labelled as (
     select count({{ _in_universe(_quote(panel.label), panel.universe) }}) as row_count
-    from {{ ref('stg_panel') }}
+    from {{ ref('panelscale', 'stg_panel') }}
 )
 
 select

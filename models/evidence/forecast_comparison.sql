@@ -7,7 +7,7 @@ cells as (
     select
         *,
         concat_ws('/', forecaster, fit, recipe) as scaled_feature
-    from {{ ref('forecasts') }}
+    from {{ ref('panelscale', 'forecasts') }}
     where value is not null
 ),
 

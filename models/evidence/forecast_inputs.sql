@@ -21,8 +21,8 @@ select
         when {{ cap }} <= quantile_cont({{ cap }}, 0.5) over one_date then 'small'
         when {{ cap }} is not null then 'big'
     end as size_group
-from {{ ref('scaled_panel') }} as panel
-inner join {{ ref('panel_dates') }} as dates on panel.{{ panel.date }} = dates.trade_date
+from {{ ref('panelscale', 'scaled_panel') }} as panel
+inner join {{ ref('panelscale', 'panel_dates') }} as dates on panel.{{ panel.date }} = dates.trade_date
 {%- if panel.universe %}
 where panel.{{ panel.universe }}
 {%- endif %}

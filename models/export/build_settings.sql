@@ -2,16 +2,21 @@
 
 {#- A Python model can't call a macro, nor ref a model that may be off. #}
 {%- set parameters = _parameters() %}
-{%- set months = ref('month_plan') if _settings().is_monthly else none %}
--- depends_on: {{ ref('panel_dates') }}
+{%- set months = ref('panelscale', 'month_plan') if _settings().is_monthly else none %}
+{%- set panel, dates = _panel(), ref('panelscale', 'panel_dates') %}
 {%- set settings = {
-    'panel': _panel(),
-    'project': _project_folder(),
+    'panel': panel,
+    'project': _project().project_root,
+    'build_id': invocation_id,
+    'version': _project().version,
+    'vars_yaml': toyaml(_settings().given),
     'draft': _draft_dir(),
     'dataset': _dataset_name(),
     'is_dry_run': flags.EMPTY == true,
+    'is_full_refresh': flags.FULL_REFRESH == true,
+    'dates_table': dates.render(),
     'parameters_table': parameters and parameters.render(),
     'months_table': months and months.render(),
-    'em_table': _em_runs().render(),
+    'em_table': _em_runs(),
 } if execute else {} %}
 select {{ _text(tojson(settings)) }} as settings_json

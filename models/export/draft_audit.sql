@@ -1,13 +1,10 @@
 {{ config(enabled=_settings().is_duckdb, materialized='table') }}
 
--- depends_on: {{ ref('draft_dataset') }}
-{#- The draft and the models share their formulas, so those must first have passed on the worked examples. #}
--- {{ ref('worked_examples') if project_name == 'panelscale' }}
 {%- set panel, models = _panel(), {} %}
 {%- for name in ['stg_panel', 'scaled_recipes', 'scaled_zscore', 'scaled_robust', 'scaled_minmax'] %}
-{%- do models.update({name: ref(name)}) %}
+{%- do models.update({name: ref('panelscale', name)}) %}
 {%- endfor %}
-{%- set sample = _audit_sample(panel, ref('panel_dates'), ref('month_plan') if _settings().is_monthly else none) %}
+{%- set sample = _audit_sample(panel, ref('panelscale', 'panel_dates'), ref('panelscale', 'draft_dataset')) %}
 {%- set checks = _audit_checks(panel, sample) if sample.dates else [] %}
 
 {% if checks -%}
@@ -30,20 +27,25 @@ written_by_model as (
         written.*,
         checks.model_name
     from written
-    inner join checks using (scaled_feature)
+    inner join checks on written.scaled_feature = checks.scaled_feature
 ),
 
 paired as (
     select
-        model_name,
-        symbol,
-        trade_date,
-        scaled_feature,
+        coalesce(expected.model_name, written_by_model.model_name) as model_name,
+        coalesce(expected.symbol, written_by_model.symbol) as symbol,
+        coalesce(expected.trade_date, written_by_model.trade_date) as trade_date,
+        coalesce(expected.scaled_feature, written_by_model.scaled_feature) as scaled_feature,
         expected.value as expected_value,
         written_by_model.value as written_value,
         expected.symbol is null or written_by_model.symbol is null as is_unmatched
     from expected
-    full outer join written_by_model using (model_name, symbol, trade_date, scaled_feature)
+    full outer join written_by_model
+        on
+            expected.model_name = written_by_model.model_name
+            and expected.symbol = written_by_model.symbol
+            and expected.trade_date = written_by_model.trade_date
+            and expected.scaled_feature = written_by_model.scaled_feature
 ),
 
 compared as (
@@ -56,8 +58,8 @@ compared as (
             (paired.expected_value is null) <> (paired.written_value is null)
         ) as differs
     from paired
-    inner join checks using (model_name, scaled_feature)
-    inner join conditioning using (trade_date, feature)
+    inner join checks on paired.model_name = checks.model_name and paired.scaled_feature = checks.scaled_feature
+    inner join conditioning on paired.trade_date = conditioning.trade_date and checks.feature = conditioning.feature
     where
         paired.trade_date <= checks.last_date
         -- No view can run EM, so the gaps that it filled are not compared.

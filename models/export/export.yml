@@ -11,6 +11,7 @@ models:
       One row per date and scaled column, profiled while the panel streams through the recipes into a draft of the
       output file.
     config:
+      pre_hook: "{{ panelscale._refuse_earlier_tables(ref('panelscale', 'panel_dates')) }}"
       enabled: &is_on >-
         {{ target.type == 'duckdb' and (project_name == 'panelscale' or var('panel_path', none) is not none or
         var('panel_relation', none) is not none) }}
@@ -28,6 +29,21 @@ models:
       - name: rounding
         description: >-
           How far rounding may move a z-score's mean. It is large only where the input's mean dwarfs its spread.
+      - {name: is_drafted, description: "False in a stored month that is current, and was not scaled again."}
+
+  - name: draft_rows
+    description: "One row: how many rows were scaled, and how many the draft's files have."
+    columns:
+      - {name: scaled_rows, description: Rows of the dates that this build scaled.}
+      - {name: written_rows, description: Rows in the draft of the dataset.}
+
+  - name: checked_build
+    description: >-
+      One row, made only when this run has built and tested all that the files come from, and the input has not
+      changed meanwhile. Publishing waits for it.
+    columns:
+      - {name: build_id, description: "dbt's invocation id, as in build.json."}
+      - {name: is_tested, description: "True under dbt build, and false under dbt run."}
 
   - name: draft_audit
     description: >-
@@ -43,8 +59,8 @@ models:
 
   - name: month_plan
     description: >-
-      One row per month of the monthly layout: its files, the first date that its values depend on, and whether it
-      must be scaled again.
+      One row per month of the monthly layout: its files, and the first date that its values depend on. The name of
+      its profile file changes with anything that they depend on.
 
   - name: cli_macros
     description: >-
@@ -57,11 +73,13 @@ models:
 
   - name: published_files
     description: >-
-      One row per file that this build moved into place. It runs only after the tests on the draft have passed.
+      One row per file that the build owns, as in build.json. Building it moves the draft into place.
     config:
       enabled: *is_on
     columns:
       - {name: path, description: Where the file is.}
+      - {name: name, description: Its path within panel_output_dir.}
+      - {name: size, description: Its size in bytes.}
 
 exposures:
   - name: dataset_file
@@ -70,18 +88,18 @@ exposures:
     type: ml
     owner: {name: panelscale}
     config: {enabled: *is_on}
-    depends_on: [ref('published_files')]
+    depends_on: ["ref('panelscale', 'published_files')"]
   - name: report_file
     label: scaling_report.csv
     description: scaling_report, as a file that Excel opens.
     type: ml
     owner: {name: panelscale}
     config: {enabled: *is_on}
-    depends_on: [ref('published_files')]
+    depends_on: ["ref('panelscale', 'published_files')"]
   - name: macros_file
     label: panelscale.sql
     description: The steps as macros for the DuckDB CLI.
     type: ml
     owner: {name: panelscale}
     config: {enabled: *is_on}
-    depends_on: [ref('published_files')]
+    depends_on: ["ref('panelscale', 'published_files')"]

@@ -1,8 +1,7 @@
 {{ config(enabled=_settings().is_monthly, materialized='table') }}
 
-{%- set panel, rows = _panel(), ref('base_panel') %}
+{%- set panel, rows = _panel(), ref('panelscale', 'base_panel') %}
 {%- set reach = _reach(panel) %}
-{%- set folder = panel.output_dir ~ '/ml_dataset_scaled/panel_month=' %}
 
 with
 
@@ -10,7 +9,7 @@ dates as (
     select
         *,
         date_trunc('month', trade_date) as month
-    from {{ ref('panel_dates') }}
+    from {{ ref('panelscale', 'panel_dates') }}
 ),
 
 {%- if reach.rows %}
@@ -76,23 +75,11 @@ keyed as (
     from reach_{{ reach.depth }} as reach
     inner join dates on dates.month between reach.reaches and reach.month
     group by reach.month
-),
-
-months as (
-    select
-        month,
-        read_from,
-        {{ _text(folder) }} || strftime(month, '%Y-%m') || '/data.parquet' as data_file,
-        {{ _text(folder) }} || strftime(month, '%Y-%m') || '/_profile-' || key as profile_file
-    from keyed
-),
-
-published as (
-    select replace(file, '\', '/') as file_name from glob({{ _text(folder ~ '*/*') }})
 )
 
--- The profile is published last and removed first, so with it the month is whole and current.
 select
-    *,
-    data_file not in (from published) or profile_file not in (from published) as is_stale
-from months
+    month,
+    read_from,
+    strftime(month, 'ml_dataset_scaled/panel_month=%Y-%m/data.parquet') as data_file,
+    strftime(month, 'ml_dataset_scaled/panel_month=%Y-%m/_profile-') || key as profile_file
+from keyed

@@ -1,6 +1,6 @@
 {{ config(enabled=_settings().has_em) }}
 
--- depends_on: {{ ref('draft_dataset') }}
+-- depends_on: {{ ref('panelscale', 'draft_dataset') }}
 select
     recipe,
     trade_date,

@@ -3,7 +3,7 @@
 with
 
 cells as (
-    select * from {{ ref('feature_cells') }}
+    select * from {{ ref('panelscale', 'feature_cells') }}
     where value is not null
 ),
 

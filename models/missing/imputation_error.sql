@@ -11,7 +11,7 @@ deciles as (
         {{ panel.symbol }} as symbol,
         {{ panel.date }} as trade_date,
         cast({{ decile }} as int) as cap_decile
-    from {{ ref('stg_panel') }}
+    from {{ ref('panelscale', 'stg_panel') }}
 ),
 
 -- Errors are measured in standard deviations of the values that the fills could see.
@@ -20,8 +20,8 @@ spreads as (
         cells.feature,
         cells.trade_date,
         stddev_pop(cells.value) as std
-    from {{ ref('feature_cells') }} as cells
-    anti join {{ ref('trial_fills') }} as fills
+    from {{ ref('panelscale', 'feature_cells') }} as cells
+    anti join {{ ref('panelscale', 'trial_fills') }} as fills
         on cells.symbol = fills.symbol and cells.trade_date = fills.trade_date and cells.feature = fills.feature
     group by cells.feature, cells.trade_date
 ),
@@ -32,7 +32,7 @@ errors as (
         fills.method,
         deciles.cap_decile,
         (fills.filled - fills.hidden) / nullif(spreads.std, 0) as error
-    from {{ ref('trial_fills') }} as fills
+    from {{ ref('panelscale', 'trial_fills') }} as fills
     inner join deciles on fills.symbol = deciles.symbol and fills.trade_date = deciles.trade_date
     inner join spreads on fills.feature = spreads.feature and fills.trade_date = spreads.trade_date
 )

@@ -7,7 +7,7 @@ numbered as (
     select
         *,
         count(value) over (partition by feature, symbol order by trade_date) as seen
-    from {{ ref('feature_cells') }}
+    from {{ ref('panelscale', 'feature_cells') }}
 ),
 
 gaps as (

@@ -3,7 +3,7 @@
 with
 
 cells as not materialized (
-    {{ _long_format(ref('scaled_panel'), _raw_and_scaled()) }}
+    {{ _long_format(ref('panelscale', 'scaled_panel'), _raw_and_scaled()) }}
 ),
 
 bins as (
@@ -34,7 +34,7 @@ points as (
         'share of rows with a value' as series,
         trade_date,
         1 - share_missing as y
-    from {{ ref('missingness_report') }}
+    from {{ ref('panelscale', 'missingness_report') }}
     {%- if _settings().has_training %}
 
     union all by name
@@ -45,7 +45,7 @@ points as (
         series,
         month as trade_date,
         y
-    from (unpivot {{ ref('scaling_drift') }} on mean_shift, psi into name series value y)
+    from (unpivot {{ ref('panelscale', 'scaling_drift') }} on mean_shift, psi into name series value y)
     {%- endif %}
     {%- if _settings().has_label %}
 
@@ -58,12 +58,9 @@ points as (
         names.position,
         ics.trade_date,
         sum(ics.ic) over (partition by ics.scaled_feature order by ics.trade_date) as y
-    from {{ ref('factor_ic') }} as ics
+    from {{ ref('panelscale', 'factor_ic') }} as ics
     inner join names on ics.scaled_feature = names.scaled_feature
     {%- endif %}
 )
 
-select
-    *,
-    {{ _text(_panel().output_dir ~ '/plots') }} as folder
-from points
+select * from points

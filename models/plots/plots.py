@@ -2,6 +2,6 @@ from typing import Any
 
 
 def model(dbt: Any, session: Any) -> Any:
-    from panelscale.plots import draw_all
+    from panelscale.plots import publish_plots
 
-    return draw_all(dbt.ref("plot_points"))
+    return publish_plots(session, dbt.ref("panelscale", "build_settings"), dbt.ref("panelscale", "plot_points"))

@@ -3,11 +3,11 @@
 with
 
 profiles as (
-    select * from {{ ref(_dialect().profile_model) }}
+    select * from {{ ref('panelscale', _dialect().profile_model) }}
 ),
 
 dictionary as (
-    select * from {{ ref('data_dictionary') }}
+    select * from {{ ref('panelscale', 'data_dictionary') }}
 )
 
 select

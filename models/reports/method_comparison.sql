@@ -5,7 +5,7 @@
 with
 
 cells as (
-    {{ _long_format(ref('scaled_panel'), _raw_and_scaled()) }}
+    {{ _long_format(ref('panelscale', 'scaled_panel'), _raw_and_scaled()) }}
 ),
 
 centred as (

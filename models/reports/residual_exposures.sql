@@ -10,7 +10,7 @@
 with
 
 cells as (
-    {{ _long_format(ref('scaled_panel'), _raw_and_scaled(raw=false), kept) }}
+    {{ _long_format(ref('panelscale', 'scaled_panel'), _raw_and_scaled(raw=false), kept) }}
 ),
 
 industries as (

@@ -12,7 +12,7 @@ with
 
 after_training as (
     select *
-    from (select *, {{ _fold_in_force(panel) }} as _fold from {{ ref('stg_panel') }}) as panel
+    from (select *, {{ _fold_in_force(panel) }} as _fold from {{ ref('panelscale', 'stg_panel') }}) as panel
     where {{ later | join('\n        or ') }}
 ),
 
@@ -25,7 +25,7 @@ training as (
         coalesce(fold, '') as fold,
         {{ _saved_statistics(_drift_statistics()) | join(',\n        ') }},
         feature
-    from {{ ref('scaler_parameters') }}
+    from {{ ref('panelscale', 'scaler_parameters') }}
     where step = 'drift'
     group by fold, feature
 ),

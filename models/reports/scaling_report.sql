@@ -7,7 +7,7 @@ daily as (
         *,
         sum(count * mean) over (partition by scaled_feature)
         / nullif(sum(count) over (partition by scaled_feature), 0) as overall_mean
-    from {{ ref('daily_scaling_checks') }}
+    from {{ ref('panelscale', 'daily_scaling_checks') }}
 ),
 
 -- The variance of all rows is the variance within dates plus that between them.
@@ -30,6 +30,6 @@ select
     dictionary.feature,
     pooled.*
 from pooled
-inner join {{ ref('data_dictionary') }} as dictionary
+inner join {{ ref('panelscale', 'data_dictionary') }} as dictionary
     on pooled.scaled_feature = dictionary.scaled_feature
 order by dictionary.position

@@ -1,6 +1,6 @@
 {{ config(enabled=_settings().is_on, materialized='table') }}
 
--- depends_on: {{ ref('panel_dates') }}
+-- depends_on: {{ ref('panelscale', 'panel_dates') }}
 {%- set rows = [] %}
 {%- for recipe in _panel().recipes %}
 {%- set steps = recipe.steps %}

@@ -1,4 +1,5 @@
 {{ config(enabled=_settings().folds != []) }}
 
--- depends_on: {{ ref(_dialect().publish_model) }}, {{ ref('base_panel') }}
-{{ _read_output('ml_dataset_folds.parquet') if execute }}
+{%- set published = ref('panelscale', _dialect().publish_model) %}
+-- depends_on: {{ ref('panelscale', 'base_panel') }}
+{{ _read_output('ml_dataset_folds.parquet', published) if execute }}

@@ -1,4 +1,5 @@
 {{ config(enabled=_settings().is_on) }}
 
--- depends_on: {{ ref(_dialect().publish_model) }}, {{ ref('base_panel') }}
-{{ _read_output(_dataset_name()) if execute }}
+{%- set published = ref('panelscale', _dialect().publish_model) %}
+-- depends_on: {{ ref('panelscale', 'base_panel') }}
+{{ _read_output(_dataset_name(), published) if execute }}

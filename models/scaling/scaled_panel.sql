@@ -1,3 +1,5 @@
 {{ config(enabled=_settings().is_on) }}
 
-{{ _staged_rows(ref('ml_dataset_scaled'), _panel().scaled | map(attribute='column') | list, keep_saved=false) }}
+{%- set scaled = _panel().scaled | map(attribute='column') | list %}
+
+{{ _staged_rows(ref('panelscale', 'ml_dataset_scaled'), scaled, keep_saved=false) }}

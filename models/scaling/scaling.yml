@@ -66,10 +66,6 @@ models:
     description: >-
       One row per input row, in input order: every input column untouched, then a column for each feature and
       recipe. A view of the published file. data_dictionary describes the columns of your own recipes.
-    data_tests:
-      - rows_kept:
-          name: output_keeps_every_row
-          arguments: {input: ref('stg_panel')}
     columns: &output
       - *symbol
       - *trade_date

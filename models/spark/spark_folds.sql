@@ -1,7 +1,7 @@
 {{ config(enabled=_settings().is_spark and _settings().folds != []) }}
 
--- depends_on: {{ ref('panel_dates') }}
-{%- set panel, rows, parameters, folds = _panel(), ref('base_panel'), _parameters(), [] %}
+-- depends_on: {{ ref('panelscale', 'panel_dates') }}
+{%- set panel, rows, parameters, folds = _panel(), ref('panelscale', 'base_panel'), _parameters(), [] %}
 {%- for fold in panel.folds %}
 {%- set known = _fold_rows(panel, fold, rows) %}
 {%- set added = {'_copy': _text(fold.fold), '_role': known.role} %}

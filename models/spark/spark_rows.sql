@@ -6,5 +6,5 @@
     options={'parquet.enable.dictionary': 'false', 'compression': 'none'}
 ) }}
 
--- depends_on: {{ ref('panel_dates') }}
-{{ _spark_scaled_rows(_panel(), ref('base_panel'), _parameters()) }}
+-- depends_on: {{ ref('panelscale', 'panel_dates') }}
+{{ _spark_scaled_rows(_panel(), ref('panelscale', 'base_panel'), _parameters()) }}

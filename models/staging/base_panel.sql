@@ -1,6 +1,12 @@
 {{ config(enabled=_settings().is_on) }}
 
 -- depends_on: {{ source('panelscale', 'panel') }}
+{%- if _settings().is_duckdb %}
+-- depends_on: {{ ref('panelscale', 'installed_packages') }}
+{%- endif %}
+{%- if _settings().has_relation %}
+-- depends_on: {{ ref('panelscale', 'given_panel') }} {{ _given_relation() if not execute }}
+{%- endif %}
 {%- set panel = _panel() %}
 {%- set saved = panel.source.relation if execute else 'saved' %}
 {#- Spark's rows have no order, and it would shuffle a view that numbers them anew. #}

@@ -1,7 +1,7 @@
 {{ config(
     enabled=_settings().is_on,
     materialized='table',
-    post_hook="{{ panelscale._refuse_bad_input(this, ref('base_panel')) }}"
+    post_hook="{{ panelscale._refuse_bad_input(this, ref('panelscale', 'base_panel')) }}"
 ) }}
 
 {%- set panel = _panel() %}
@@ -14,7 +14,7 @@
 with
 
 panel as (
-    select * from {{ ref('base_panel') }}
+    select * from {{ ref('panelscale', 'base_panel') }}
 ),
 
 -- Dense ids let each date count its distinct symbols in a few bytes.
@@ -22,7 +22,7 @@ symbols as (
     select
         _symbol,
         row_number() over (order by _symbol) as _symbol_id
-    from (select distinct {{ panel.symbol }} as _symbol from {{ ref('base_panel') }}) as listed
+    from (select distinct {{ panel.symbol }} as _symbol from {{ ref('panelscale', 'base_panel') }}) as listed
     where _symbol is not null
 ),
 
@@ -46,5 +46,6 @@ dates as (
 
 select
     *,
-    row_number() over (order by trade_date) as date_number
+    row_number() over (order by trade_date) as date_number,
+    {{ _text(invocation_id) }} as build_id
 from dates

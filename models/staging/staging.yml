@@ -1,6 +1,20 @@
 version: 2
 
 models:
+  - name: installed_packages
+    description: One row per Python package that this build needs. A missing one stops the build before any work.
+    config:
+      enabled: >-
+        {{ target.type == 'duckdb' and (project_name == 'panelscale' or var('panel_path', none) is not none or
+        var('panel_relation', none) is not none) }}
+    columns:
+      - {name: package, description: Its name for pip.}
+
+  - name: given_panel
+    description: >-
+      One row per row of panel_relation: a view of it if it is a table, and otherwise a copy, so that the whole build
+      sees the same rows.
+
   - name: base_panel
     description: >-
       One row per input row. The only model that reads the file: it types the keys and features, joins the side file
@@ -43,6 +57,7 @@ models:
       - {name: first_row, description: Where the date's first row stands in the input.}
       - {name: last_row, description: Where its last row stands.}
       - {name: date_number, description: "The date's place in the calendar, from 1."}
+      - {name: build_id, description: The run that made this table.}
 
   - name: stg_panel
     description: >-
@@ -72,4 +87,5 @@ sources:
         none }}
     tables:
       - name: panel
-        description: One row per symbol and date, at panel_path or in panel_relation. With neither, the synthetic sample.
+        description: >-
+          One row per symbol and date, at panel_path or in panel_relation. With neither, the synthetic sample.

@@ -1,6 +1,6 @@
 {{ config(enabled=_settings().is_on) }}
 
--- depends_on: {{ ref('panel_dates') }}
+-- depends_on: {{ ref('panelscale', 'panel_dates') }}
 select
     {{ _quote_all(_panel().columns) | join(',\n    ') }}
-from {{ ref('base_panel') }}
+from {{ ref('panelscale', 'base_panel') }}

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 
+import pandas as pd
 import pytest
 from harness import BIN, make_awkward_panel
 from spark_harness import assert_same
@@ -48,6 +49,18 @@ def test_failed_refused_and_empty_builds_leave_the_outputs(folder):
     }
     assert not folder.dbt("run-operation _spark_replace", "--args", json.dumps(failing_copy))
     assert "the disk is full" in folder.log and folder.files() == before
+
+
+def test_a_refit_keeps_the_parameters_and_a_partial_run_is_refused(folder):
+    settings = {"features": ["pe"], "recipes": {"z": [{"zscore": {"fit": True}}]}, "output_dir": "out[1]"}
+    folder.outputs = folder.path / "out[1]"
+    folder.build(PANEL, train={"end": "2025-01-31"}, **settings)
+    first = pd.read_parquet(folder.outputs / "scaler_parameters.parquet")
+    assert not (folder.outputs / "previous").exists()
+    folder.build(train={"end": "2025-02-28"}, **settings)
+    (kept,) = (folder.outputs / "previous").iterdir()
+    pd.testing.assert_frame_equal(pd.read_parquet(kept), first)
+    assert not folder.dbt("build -s spark_files+") and "Nothing is published" in folder.errors[0]
 
 
 @pytest.mark.parametrize(
@@ -95,8 +108,9 @@ def test_reports_and_macros_agree_with_duckdb(folder, on_duckdb, spark):
         each.build(PANEL, recipes=recipes, train={"end": "2025-01-31"})
 
     of_duckdb_export = ["build_settings", "cli_macros", "draft_dataset", "draft_audit", "published_files"]
-    with_row_numbers = ["base_panel", "panel_dates"]
-    names = set(on_duckdb.query("show tables").name) - {*of_duckdb_export, *with_row_numbers}
+    of_duckdb_export += ["draft_rows", "installed_packages", "panelscale_relations"]
+    of_one_run = ["base_panel", "panel_dates", "checked_build"]
+    names = set(on_duckdb.query("show tables").name) - {*of_duckdb_export, *of_one_run}
     assert {
         *models,
         "scaled_recipes",
