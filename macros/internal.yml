@@ -14,6 +14,7 @@ macros:
   - {name: _audit_macro, docs: *hidden}
   - {name: _audit_queries, docs: *hidden}
   - {name: _audit_sample, docs: *hidden}
+  - {name: _audited_models, docs: *hidden}
   - {name: _average_rank, docs: *hidden}
   - {name: _batch_columns, docs: *hidden}
   - {name: _bound, docs: *hidden}

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from panelscale import draft_folders
 from panelscale.batches import (
     Batch,
     Date,
@@ -25,7 +26,7 @@ from panelscale.batches import (
     tuned_for_reading,
 )
 from panelscale.build import Build, Month, Relation, Session, subquery
-from panelscale.folder import OutputFolder, discard_draft, locked
+from panelscale.folder import OutputFolder, locked
 from panelscale.losses import refuse_losses
 from panelscale.parquet import saved_timestamp_types, write_parquet
 from panelscale.runner import Runner
@@ -178,8 +179,9 @@ def write_draft(session: Session, build_settings: Relation, base_panel: Relation
                 if build.panel["folds"]:
                     draft.write_folds(panel_dates)
     except BaseException:
-        discard_draft(build.draft)
+        draft_folders.discard(build.draft)
         raise
+    draft_folders.begin_sealing(build.draft)
     profiles = [
         profile.append_column("is_drafted", pa.repeat(is_drafted, profile.num_rows))
         for is_drafted, tables in [(True, drafted), (False, list(current.values()))]

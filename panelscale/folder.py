@@ -3,26 +3,21 @@
 A draft is committed by one rename, to the journal. From then on, whoever takes the lock moves it into place.
 """
 
-import hashlib
 import json
 import os
-import re
 import shutil
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from panelscale import draft_folders
 from panelscale.errors import InputError
-from panelscale.locks import Lock, acquire
-from panelscale.record import PARAMETERS, RECORD, Record, Sizes, owned_files, record_text, sizes_of
+from panelscale.files import Sizes, acquire, digest, files_in, sizes_of, sync
+from panelscale.record import PARAMETERS, RECORD, Record, owned_files, record_text
 
 JOURNAL, PLAN, LOCK = ".publishing", ".plan.json", ".panelscale.lock"
-DRAFT = re.compile(r"\.draft-[0-9a-f]{8}([0-9a-f-]{28})?")
 SECONDS_TO_WAIT = 600
-
-# dbt runs a model at a time, so a draft's lock must outlive the call that took it.
-own_drafts: dict[Path, Lock] = {}
 
 
 class OutputFolder:
@@ -37,13 +32,8 @@ class OutputFolder:
 
     def start_draft(self, draft: Path) -> None:
         """Also removes the drafts of builds that are no longer running."""
-        for earlier in list(own_drafts):
-            discard_draft(earlier)
-        for other in {file.with_name(file.name.removesuffix(".lock")) for file in self.path.glob(".draft-*")}:
-            if DRAFT.fullmatch(other.name) and claim_draft(other):
-                discard_draft(other)
-        claim_draft(draft)
-        draft.mkdir()
+        draft_folders.discard_abandoned(self.path)
+        draft_folders.start(draft)
 
     def refuse_files_in_the_way(self, names: Iterable[str]) -> None:
         for name in names:
@@ -55,7 +45,7 @@ class OutputFolder:
                 raise InputError(f"panelscale: the output {blocked} {problem}. Move it, or change panel_output_dir.")
 
     def publish(self, draft: Path, record: Record, kept: Sizes) -> Sizes:
-        """Makes the folder hold the files of the draft, which `seal` has synced, and those that are `kept`."""
+        """Makes the folder hold the files of the draft, which is sealed, and those that are `kept`."""
         drafted = files_in(draft)
         removed = [name for name in self.found if name in self.owned and name not in drafted | kept]
         set_aside = {
@@ -128,44 +118,6 @@ def remove(folder: Path, name: str) -> None:
     for parent in Path(name).parents[:-1]:
         with suppress(OSError):
             (folder / parent).rmdir()
-
-
-def claim_draft(draft: Path) -> bool:
-    if lock := acquire(draft.with_suffix(".lock"), 0):
-        own_drafts[draft] = lock
-    return lock is not None
-
-
-def discard_draft(draft: Path) -> None:
-    shutil.rmtree(draft, ignore_errors=True)
-    if lock := own_drafts.pop(draft, None):
-        lock.close()
-        draft.with_suffix(".lock").unlink(missing_ok=True)
-
-
-def seal(draft: Path) -> None:
-    """Otherwise a power cut could keep the renames and lose the data."""
-    sync([*draft.rglob("*")])
-
-
-def sync(paths: Iterable[Path]) -> None:
-    for path in paths:
-        # Windows can't open a folder, and syncs only a file that is open for writing.
-        if path.is_file() or os.name == "posix":
-            handle = os.open(path, os.O_RDWR if path.is_file() else os.O_RDONLY)
-            try:
-                os.fsync(handle)
-            finally:
-                os.close(handle)
-
-
-def files_in(folder: Path) -> Sizes:
-    return sizes_of(list(folder.rglob("*")), folder)
-
-
-def digest(file: Path) -> str:
-    with file.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest()
 
 
 def name_in_previous(folder: Path, name: str) -> str:

@@ -1,5 +1,6 @@
 """Makes the package's log and refusals read like dbt's own."""
 
+import gc
 import logging
 import sys
 from collections.abc import Callable
@@ -20,6 +21,8 @@ logger = logging.getLogger("panelscale")
 logger.addHandler(ToDbt())
 logger.setLevel(logging.INFO)
 logger.propagate = False
+# dbt has made millions of lasting objects by now, and each full collection would walk them again.
+gc.freeze()
 
 
 def reporting_to_dbt(model: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:

@@ -14,7 +14,8 @@ import pytz
 from panelscale.errors import InputError
 
 DEFINITION = re.compile(r"{% macro (\w+)(\(.*?endmacro %})", re.DOTALL)
-JINJA = jinja2.Environment(extensions=["jinja2.ext.do"])
+# Folding constants would be half the time of compiling, and most macros run once.
+JINJA = jinja2.Environment(extensions=["jinja2.ext.do"], optimized=False)
 Macro = Callable[..., Any]
 
 

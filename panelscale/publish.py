@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from panelscale import draft_folders
 from panelscale.build import Build, Relation, Session, subquery
 from panelscale.errors import InputError
-from panelscale.folder import discard_draft, files_in, locked, seal
+from panelscale.files import Sizes, files_in
+from panelscale.folder import locked
 from panelscale.losses import refuse_losses, saved_parameters
-from panelscale.record import Sizes, read_record
+from panelscale.record import read_record
 
 PARAMETER_ORDER = "fold nulls first, recipe, position, feature, group_value, statistic, knot"
 
@@ -22,7 +24,7 @@ def publish(session: Session, build_settings: Relation, checked: Relation, repor
             return listed(build, {})
         ((is_tested,),) = checked.select("is_tested").fetchall()
         write_small_files(session, build, report, cli)
-        seal(build.draft)
+        draft_folders.seal(build.draft)
         with locked(build.folder) as folder:
             refuse_losses(session, build, folder)
             reused = set(build.outputs) - files_in(build.draft).keys()
@@ -32,7 +34,7 @@ def publish(session: Session, build_settings: Relation, checked: Relation, repor
             kept |= {name: size for name, size in folder.owned.items() if name == saved_parameters(build)}
             return listed(build, folder.publish(build.draft, build.record | {"is_tested": is_tested}, kept))
     finally:
-        discard_draft(build.draft)
+        draft_folders.discard(build.draft)
 
 
 def publish_report(build: Build, prefix: str, write: Callable[[Path], None]) -> pa.Table:
@@ -44,7 +46,7 @@ def publish_report(build: Build, prefix: str, write: Callable[[Path], None]) -> 
         with locked(build.folder) as folder:
             folder.start_draft(build.draft)
         write(build.draft)
-        seal(build.draft)
+        draft_folders.seal(build.draft)
         with locked(build.folder) as folder:
             record = read_record(build.folder)
             if not record or record["build_id"] != build.record["build_id"]:
@@ -53,7 +55,7 @@ def publish_report(build: Build, prefix: str, write: Callable[[Path], None]) -> 
             files = folder.publish(build.draft, record, kept)
         return listed(build, {name: size for name, size in files.items() if name not in kept})
     finally:
-        discard_draft(build.draft)
+        draft_folders.discard(build.draft)
 
 
 def write_small_files(session: Session, build: Build, report: Relation, cli: Relation) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from panelscale.errors import InputError
+from panelscale.files import Sizes, sizes_of
 
 FORMAT_VERSION = 1
 RECORD = "build.json"
@@ -16,8 +17,6 @@ UNRECORDED = re.compile(
 )
 
 Record = dict[str, Any]
-# A file's path within the folder, with forward slashes -> its size in bytes.
-Sizes = dict[str, int]
 
 
 def read_record(folder: Path) -> Record | None:
@@ -49,10 +48,6 @@ def recorded_sizes(record: Record) -> Sizes:
 
 def stays_inside(name: str) -> bool:
     return not PurePath(name).anchor and ".." not in PurePath(name).parts
-
-
-def sizes_of(files: list[Path], folder: Path) -> Sizes:
-    return {file.relative_to(folder).as_posix(): file.stat().st_size for file in files if file.is_file()}
 
 
 def owned_files(folder: Path) -> Sizes:

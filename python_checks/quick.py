@@ -111,7 +111,8 @@ class Quick(Folder):
         assert config["enabled"], f"{name} is off"
         self.render(config.get("pre_hook", ""))
         self.database.execute(f"create {'table' if config.get('materialized') == 'table' else 'view'} {name} as {sql}")
-        self.database.execute(self.render(config.get("post_hook", ""), this=Relation(name), compiled_code=sql))
+        node = {"this": Relation(name), "model": {"name": name}, "compiled_code": sql}
+        self.database.execute(self.render(config.get("post_hook", ""), **node))
 
     def run_python(self, name, file):
         dbt = SimpleNamespace(ref=lambda *names: self.database.sql(f"from {self.ref(*names)}"), reports=[])

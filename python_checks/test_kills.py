@@ -13,8 +13,8 @@ from harness import PROJECT, make_panel
 from quick import Quick
 
 from panelscale import folder as output_folder
+from panelscale.files import acquire
 from panelscale.folder import LOCK, OutputFolder, locked
-from panelscale.locks import acquire
 
 OLD = make_panel(3, 50)
 # In the monthly layout January goes, February stays, March changes and April is new.
@@ -96,7 +96,8 @@ def test_data_is_synced_before_it_is_renamed(quick, monkeypatch):
         unsynced_at_commit.append({draft, *draft.rglob("*")} - synced)
         os.rename(draft, journal)  # noqa: PTH104
 
-    monkeypatch.setattr(output_folder, "sync", sync)
+    for module in ["folder", "draft_folders"]:
+        monkeypatch.setattr(f"panelscale.{module}.sync", sync)
     monkeypatch.setattr("pathlib.Path.rename", rename)
     quick.build(OLD, layout="monthly")
     assert unsynced_at_commit == [set()]

@@ -172,7 +172,7 @@ def test_a_build_that_another_overtakes_mixes_no_months(quick, runner, monkeypat
     quick.use(make_panel(5, 80).assign(pb=PANEL.pb.mask(PANEL.index == 399)), layout="monthly").start()
     quick.ref("checked_build")
     # Builds in two processes know nothing of each other's drafts but their locks.
-    monkeypatch.setattr("panelscale.folder.own_drafts", {})
+    monkeypatch.setattr("panelscale.draft_folders.locks", {})
     theirs = other.build(make_panel(5, 80, seed=1), layout="monthly", output_dir=str(quick.outputs))
     monkeypatch.undo()
     with pytest.raises(ValueError, match="another build changed"):

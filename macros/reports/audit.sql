@@ -58,9 +58,8 @@
         {% set first = recipe.steps[0] %}
         {% set is_sensitive = recipe.steps | selectattr('is_sensitive') | list != [] %}
         {% set looks_back = 'window' in recipe.steps | map(attribute='scope') %}
-        {% set plain = 'scaled_' ~ first.name if recipe.text in panelscale._plain_steps() %}
         {% for feature in recipe.features if feature in sample.features and (sample.history_until or not looks_back) %}
-            {% for model in ['scaled_recipes', plain] | select %}
+            {% for model in panelscale._audited_models([recipe]) %}
                 {% do checks.append({
                     'model': model, 'feature': feature, 'column': feature ~ '_' ~ recipe.name,
                     'plain_column': feature ~ '_' ~ first.name,
@@ -74,6 +73,15 @@
         {% endfor %}
     {% endfor %}
     {{ return(checks) }}
+{% endmacro %}
+
+
+{% macro _audited_models(recipes) %}
+    {% set models = ['scaled_recipes'] %}
+    {% for recipe in recipes if recipe.text in panelscale._plain_steps() %}
+        {% do models.append('scaled_' ~ recipe.steps[0].name) %}
+    {% endfor %}
+    {{ return(models) }}
 {% endmacro %}
 
 
@@ -160,18 +168,19 @@
 
 {# A filter on a view can't reach below a moving window or a search, and each view would read the input again. So a
    model that is audited also becomes a table macro, which runs the same SQL on any table with stg_panel's columns. #}
-{% macro _store_for_audit(model, sql) %}
+{% macro _store_for_audit(name, view, sql) %}
     {% set stg_panel = ref('panelscale', 'stg_panel').render() %}
-    {% if not execute or target.type != 'duckdb' %}
+    {% set is_audited = name in panelscale._audited_models(panelscale._panel().recipes) %}
+    {% if not execute or target.type != 'duckdb' or not is_audited %}
         {{ return('') }}
     {% endif %}
     {{ return(
-        'create or replace macro ' ~ panelscale._audit_macro(model) ~ '(_panel_rows) as table '
+        'create or replace macro ' ~ panelscale._audit_macro(view) ~ '(_panel_rows) as table '
         ~ panelscale._bracketed(sql.replace(stg_panel, 'query_table(_panel_rows)'))
     ) }}
 {% endmacro %}
 
 
-{% macro _audit_macro(model) %}
-    {{ return(model.incorporate(path={'identifier': 'panelscale_' ~ model.identifier}).render()) }}
+{% macro _audit_macro(view) %}
+    {{ return(view.incorporate(path={'identifier': 'panelscale_' ~ view.identifier}).render()) }}
 {% endmacro %}

@@ -1,3 +1,3 @@
-{{ config(enabled=_settings().is_on, post_hook="{{ panelscale._store_for_audit(this, compiled_code) }}") }}
+{{ config(enabled=_settings().is_on, post_hook="{{ panelscale._store_for_audit(model.name, this, compiled_code) }}") }}
 
 {{ _plain_query(_panel(), 'minmax', ref('panelscale', 'stg_panel')) }}
