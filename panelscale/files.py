@@ -16,13 +16,16 @@ def acquire(file: Path, seconds: float) -> Lock | None:
 
     SQLite has such locks on every platform.
     """
+    # SQLite would create it writable by its owner alone, and shut a colleague out of a shared folder.
+    if not file.exists():
+        file.touch()
     lock = sqlite3.connect(file, seconds, check_same_thread=False)
     try:
         lock.executescript("pragma journal_mode = off; begin exclusive")
     except sqlite3.OperationalError as error:
         lock.close()
         if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-            raise
+            raise OSError(f"panelscale: can't lock {file}: {error}") from None
         return None
     return lock
 

@@ -50,11 +50,20 @@ class Folder:
             json.dumps(self.vars, ensure_ascii=False),
         ]
 
-    def dbt(self, command, *extra):
-        """Returns whether it succeeded. Leaves `log`, `errors` and each node's `status`."""
+    def dbt(self, command, *extra, **after):
+        """Returns whether it succeeded. Leaves `log`, `errors` and each node's `status`.
+
+        `after` maps a node's name to a function that is called once it has run.
+        """
         events = []
+
+        def interfere(event):
+            if event.info.name == "NodeFinished":
+                after.get(event.data.node_info.node_name, lambda: None)()
+
+        arguments = self.arguments(command, "--no-write-json", *extra)
         with contextlib.chdir(self.path):
-            result = dbtRunner(callbacks=[events.append]).invoke(self.arguments(command, "--no-write-json", *extra))
+            result = dbtRunner(callbacks=[events.append, interfere]).invoke(arguments)
         DuckDBConnectionManager.close_all_connections()
         self.log = "\n".join(event.info.msg for event in events if event.info.level != "debug")
         nodes = [node for node in getattr(result.result, "results", []) if hasattr(node, "node")]

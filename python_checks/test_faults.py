@@ -1,9 +1,11 @@
-"""Whatever goes wrong, the outputs are the old ones or the new ones, whole, and the next build succeeds."""
+"""Whatever goes wrong, the outputs are one build or say that they are not, and the next build succeeds."""
 
-import random
+import os
 import resource
+import signal
 import subprocess
 import time
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -11,6 +13,15 @@ from harness import BIN, make_panel
 from quick import Quick
 
 OLD, NEW = make_panel(500, 300, seed=1), make_panel(500, 301, seed=2)
+KILL_BEFORE_THE_REPORT = """
+import os, signal, sys
+
+def kill(event, arguments):
+    if event == "os.rename" and str(arguments[1]).endswith("processed/scaling_report.csv"):
+        os.kill(os.getpid(), signal.SIGKILL)
+
+sys.addaudithook(kill)
+"""
 
 
 def start(folder, **options):
@@ -47,19 +58,29 @@ def state(folder):
     ]
 
 
-def test_killed_at_random_moments(folder, state):
-    moments = random.Random(0)
-    for model, longest in [
-        ("panel_dates", 0.5),
-        ("draft_dataset", 0.5),
-        ("draft_dataset", 1),
-        ("published_files", 0.03),
-    ]:
-        with start(folder) as process:
-            read_until(process, f"main.{model}")
-            time.sleep(moments.uniform(0, longest))
-            process.kill()
-        assert len(state()) == 1 or not (folder.outputs / "build.json").exists()
+def test_killed_while_drafting(folder, state):
+    with start(folder) as process:
+        while not list(folder.outputs.glob(".draft-*/*.parquet")):
+            assert process.poll() is None
+            time.sleep(0.002)
+        process.kill()
+    assert state() == {"old"}
+
+
+def test_killed_between_two_files(folder, state):
+    """test_kills.py tries every moment of publishing. This is one of them, in dbt itself."""
+    (folder.path / "sitecustomize.py").write_text(KILL_BEFORE_THE_REPORT)
+    folder.record()
+    with start(folder, env=os.environ | {"PYTHONPATH": str(folder.path)}) as process:
+        process.communicate()
+    assert process.returncode == -signal.SIGKILL
+    assert state() == {"old", "new"} and "build.json" not in folder.files()
+
+
+def test_the_input_is_replaced_after_its_checks(folder, state):
+    replace = partial(NEW.assign(pb=NEW.pb + 1).to_parquet, folder.path / "panel.parquet", index=False)
+    assert not folder.dbt("build", panel_dates=replace)
+    assert "panel.parquet changed during the build" in folder.errors[0] and state() == {"old"}
 
 
 def test_no_room_to_write(folder, state):
@@ -89,3 +110,13 @@ def test_two_builds_at_once(folder, state, runner, shares_a_database):
     failed = [log for log, process in zip(logs, (first, second), strict=True) if process.returncode]
     assert len(failed) <= shares_a_database and all("lock" in log for log in failed)
     assert state() == {"new"}
+
+
+def test_a_build_that_another_overtakes_mixes_no_months(folder, runner):
+    """The first finds all but its last month stored. Before it publishes, a second replaces them all."""
+    mine, theirs = make_panel(5, 80), make_panel(5, 80, seed=1)
+    folder.build(mine[:-5], layout="monthly")
+    other = runner.folder().use(theirs, layout="monthly", output_dir=str(folder.outputs))
+    has_published = folder.use(mine, layout="monthly").dbt("build", draft_dataset=lambda: start(other).communicate())
+    assert folder.output().pe.equals(theirs.pe)
+    assert not has_published and "another build changed" in folder.errors[0]

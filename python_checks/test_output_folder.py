@@ -164,22 +164,6 @@ def test_a_folder_with_no_record_is_taken_over_whole(quick):
     assert others == {"build.json", "plots/mine.png", "ml_dataset_scaled.parquet.bak"}
 
 
-def test_a_build_that_another_overtakes_mixes_no_months(quick, runner, monkeypatch):
-    """The first finds its months stored. Before it publishes, a second replaces them."""
-    other = runner.folder(type(quick))
-    other.outputs = quick.outputs
-    quick.build(PANEL, layout="monthly")
-    quick.use(make_panel(5, 80).assign(pb=PANEL.pb.mask(PANEL.index == 399)), layout="monthly").start()
-    quick.ref("checked_build")
-    # Builds in two processes know nothing of each other's drafts but their locks.
-    monkeypatch.setattr("panelscale.draft_folders.locks", {})
-    theirs = other.build(make_panel(5, 80, seed=1), layout="monthly", output_dir=str(quick.outputs))
-    monkeypatch.undo()
-    with pytest.raises(ValueError, match="another build changed"):
-        quick.ref("published_files")
-    pd.testing.assert_frame_equal(quick.output(), theirs)
-
-
 @pytest.mark.parametrize("change", ["replaced", "added", "side file", "parameters"])
 def test_an_input_that_changes_during_the_build_is_not_published(quick, change):
     (quick.path / "input").mkdir()

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 from harness import BIN, make_awkward_panel, make_panel
 
@@ -56,6 +57,13 @@ def test_retry_does_not_publish_from_an_earlier_runs_tables(folder, in_a_new_pro
         folder.dbt("retry")
         log = folder.log
     assert folder.files() == {} and "tables that an earlier run left" in log
+
+
+def test_a_failed_worked_example_holds_the_files_back(folder):
+    examples = folder.copy_project() / "seeds" / "worked_examples.csv"
+    pd.read_csv(examples).assign(expected=0.5).to_csv(examples, index=False)
+    assert not folder.use(OLD).dbt("build")
+    assert folder.status["worked_examples_hold"] == "fail" and folder.files() == {}
 
 
 def test_publishing_waits_for_every_test(folder):
