@@ -155,6 +155,7 @@ macros:
   - {name: _options__yeo_johnson, docs: *hidden}
   - {name: _options__zscore, docs: *hidden}
   - {name: _output_names, docs: *hidden}
+  - {name: _own_nodes, docs: *hidden}
   - {name: _panel, docs: *hidden}
   - {name: _panel_features, docs: *hidden}
   - {name: _parameters, docs: *hidden}

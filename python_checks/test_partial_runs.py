@@ -91,6 +91,15 @@ def test_tables_and_files_go_with_their_settings(folder):
     assert folder.query("from forecasts").owner.tolist() == ["mine"]
 
 
+def test_a_users_models_in_a_clone_are_never_dropped(folder):
+    models = folder.copy_project() / "models"
+    (models / "reports" / "mine.sql").write_text("{{ config(materialized='incremental') }} select 1 as one")
+    folder.build(OLD, label="pb")
+    (models / "my_ic.sql").write_text("{{ config(alias='factor_ic') }} select 1 as one")
+    assert folder.use().dbt("build --exclude mine"), folder.errors
+    assert relations(folder) & {"mine", "factor_ic", "factor_summary"} == {"mine", "factor_ic"}
+
+
 def test_a_users_macros_are_kept(folder):
     with folder.connect() as database:
         database.execute("create macro zscore(x) as 'mine'; create macro scaled_robust() as table select 'mine'")

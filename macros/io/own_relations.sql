@@ -23,12 +23,24 @@
 {% endmacro %}
 
 
-{# (schema, name) of each relation that these nodes make, if they are the project's. #}
+{# The ids of the project's models and seeds. In a clone the user's are in the same package, but not in its YAML. #}
+{% macro _own_nodes() %}
+    {% set described = 'panelscale://(seeds|models/(evidence|export|missing|plots|reports|scaling|spark|staging))/' %}
+    {% set ids = [] %}
+    {% for id, node in graph.nodes.items() if node.resource_type in ['model', 'seed'] %}
+        {% set path = (node.patch_path or '').replace('\\', '/') %}
+        {% do ids.append(id) if modules.re.fullmatch(described ~ '(seeds|\\2)[.]yml', path) %}
+    {% endfor %}
+    {{ return(ids) }}
+{% endmacro %}
+
+
+{# (schema, name) of each relation that these nodes make. #}
 {% macro _relations_of(ids) %}
     {% set relations = [] %}
-    {% for id in ids if id.startswith(('model.panelscale.', 'seed.panelscale.')) %}
+    {% for id in ids if graph.nodes[id].resource_type != 'test' %}
         {% set node = graph.nodes[id] %}
-        {% set keeps_em_runs = node.name == 'draft_dataset' and panelscale._settings().has_em %}
+        {% set keeps_em_runs = id == 'model.panelscale.draft_dataset' and panelscale._settings().has_em %}
         {% for name in [node.alias, keeps_em_runs and panelscale._em_runs_name()] | select %}
             {% do relations.append((node.schema | lower, name | lower)) %}
         {% endfor %}
@@ -39,7 +51,8 @@
 
 {# SQL that lists the relations which this run is about to make. #}
 {% macro _claim_relations() %}
-    {% set registry, planned = panelscale._registry(), panelscale._relations_of(selected_resources) %}
+    {% set registry = panelscale._registry() %}
+    {% set planned = panelscale._relations_of(panelscale._own_nodes() | select('in', selected_resources)) %}
     {% if not planned %}
         {{ return('') }}
     {% endif %}
@@ -80,10 +93,14 @@
 {# SQL that drops what earlier builds made and these nodes did not, as it would look current beside the new files. #}
 {% macro _drop_stale_relations(built_ids) %}
     {% set registry = panelscale._registry() %}
+    {% set own = panelscale._own_nodes() %}
     {% set seeds = graph.nodes.values() | selectattr('resource_type', 'eq', 'seed') | map(attribute='unique_id') %}
-    {% set current = panelscale._relations_of(built_ids + seeds | list) %}
+    {% set current = panelscale._relations_of(own | select('in', built_ids + seeds | list)) %}
+    {# A model of the user's may have taken the name of one that is now off. #}
+    {% set theirs = panelscale._relations_of(graph.nodes | reject('in', own)) %}
     {% set existing, claims, statements = panelscale._existing_relations(registry), {}, [] %}
-    {% for schema, name, is_own in run_query('from ' ~ registry.table) if (schema, name) in existing %}
+    {% for schema, name, is_own in run_query('from ' ~ registry.table)
+        if (schema, name) in existing and (schema, name) not in theirs %}
         {% if is_own and (schema, name) not in current %}
             {% set relation = panelscale._quote_all([registry.database, schema, name]) | join('.') %}
             {% do statements.append('drop ' ~ existing[schema, name] ~ ' ' ~ relation) %}

@@ -55,11 +55,12 @@
         'parquet': {'parquet.enable.dictionary': 'false'},
         'csv': {'header': 'true', 'escape': '"', 'ignoreLeadingWhiteSpace': 'false'},
     }[format] %}
+    {% do options.update(partitionOverwriteMode='dynamic', __globPaths__='false') %}
     {% set rows = 'select *, 1 as _copy from (' ~ query ~ ')' %}
     {% for statement in [
         'drop table if exists ' ~ table,
         'create table ' ~ table ~ ' using ' ~ format
-            ~ ' options ' ~ panelscale._spark_options(dict(options, partitionOverwriteMode='dynamic'))
+            ~ ' options ' ~ panelscale._spark_options(options)
             ~ ' partitioned by (_copy) location ' ~ panelscale._text(draft) ~ ' as ' ~ rows ~ ' limit 0',
         'alter table ' ~ table ~ ' add partition (_copy = 1) location ' ~ panelscale._text(folder),
         'insert overwrite ' ~ table ~ ' ' ~ rows,

@@ -7,10 +7,10 @@
 
 {# The project's nodes that publishing waits for: the models upstream of it and, in `dbt build`, their tests. #}
 {% macro _needed_to_publish() %}
-    {% set upstream = [panelscale._publishing_node()] %}
+    {% set own, upstream = panelscale._own_nodes(), [panelscale._publishing_node()] %}
     {# The list grows while it is walked. #}
     {% for id in upstream %}
-        {% do upstream.extend(graph.nodes[id].depends_on.nodes | select('in', graph.nodes) | reject('in', upstream)) %}
+        {% do upstream.extend(graph.nodes[id].depends_on.nodes | select('in', own) | reject('in', upstream)) %}
     {% endfor %}
     {% set kinds = ['model', 'seed', 'test'] if panelscale._are_tests_asked_for() else ['model'] %}
     {% set needed = [] %}
