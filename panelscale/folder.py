@@ -16,7 +16,7 @@ from panelscale.errors import InputError
 from panelscale.files import Sizes, acquire, digest, files_in, sizes_of, sync
 from panelscale.record import PARAMETERS, RECORD, Record, owned_files, record_text
 
-JOURNAL, PLAN, LOCK = ".publishing", ".plan.json", ".panelscale.lock"
+JOURNAL, PLAN, LOCK = ".panelscale-publishing", ".plan.json", ".panelscale.lock"
 SECONDS_TO_WAIT = 600
 
 
@@ -47,7 +47,8 @@ class OutputFolder:
     def publish(self, draft: Path, record: Record, kept: Sizes) -> Sizes:
         """Makes the folder hold the files of the draft, which is sealed, and those that are `kept`."""
         drafted = files_in(draft)
-        removed = [name for name in self.found if name in self.owned and name not in drafted | kept]
+        files = drafted | kept
+        removed = [name for name in self.owned if name in self.found and name not in files]
         set_aside = {
             name: name_in_previous(self.path, name)
             for name in [*removed, *drafted]
@@ -58,14 +59,14 @@ class OutputFolder:
 
         for name, text in {
             PLAN: json.dumps({"set_aside": set_aside, "removed": removed, "drafted": sorted(drafted)}),
-            RECORD: record_text(record, drafted | kept),
+            RECORD: record_text(record, files),
         }.items():
             (draft / name).write_text(text, "utf-8")
         sync([draft / PLAN, draft / RECORD, draft])
         draft.rename(self.path / JOURNAL)
         sync([self.path])
         finish_publishing(self.path)
-        return drafted | kept
+        return files
 
     def would_be_lost(self, name: str, draft: Path) -> bool:
         """A trained model depends on its parameters, and a file that was edited is no longer the build's alone."""

@@ -21,7 +21,7 @@ logger = logging.getLogger("panelscale")
 logger.addHandler(ToDbt())
 logger.setLevel(logging.INFO)
 logger.propagate = False
-# dbt has made millions of lasting objects by now, and each full collection would walk them again.
+# dbt's modules and manifest last as long as the run, and each full collection would walk them again.
 gc.freeze()
 
 

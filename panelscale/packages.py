@@ -1,5 +1,7 @@
 """Checks, without importing them, that the Python packages which a build needs are installed."""
 
+import shlex
+import sys
 from collections.abc import Iterable
 from importlib.util import find_spec
 
@@ -10,7 +12,7 @@ NEEDS = {
     "scaling": {"numpy": "numpy", "pyarrow": "pyarrow"},
     "plots": {"matplotlib": "matplotlib"},
     "forecast_comparison": {"sklearn": "scikit-learn"},
-    "spark": {"pyspark": "'pyspark>=4.3,<5'", "dbt.adapters.spark": "'dbt-spark>=1.11,<1.12'"},
+    "spark": {"pyspark": "pyspark>=4.3,<5", "dbt.adapters.spark": "dbt-spark>=1.11,<1.12"},
 }
 
 
@@ -18,5 +20,6 @@ def required_packages(jobs: Iterable[str]) -> list[str]:
     needs = {name: (module, job) for job in jobs for module, name in NEEDS.get(job, {}).items()}
     if missing := {name: job for name, (module, job) in needs.items() if not find_spec(module)}:
         unserved = " and ".join(dict.fromkeys(missing.values()))
-        raise InputError(f"panelscale: a package for {unserved} is missing. Run: pip install {' '.join(missing)}")
+        command = shlex.join([sys.executable, "-m", "pip", "install", *missing])
+        raise InputError(f"panelscale: a package for {unserved} is missing. Run: {command}")
     return list(needs)

@@ -28,18 +28,17 @@ def publish(session: Session, build_settings: Relation, checked: Relation, repor
         with locked(build.folder) as folder:
             refuse_losses(session, build, folder)
             reused = set(build.outputs) - files_in(build.draft).keys()
-            if not reused <= folder.intact.keys():
+            if not reused <= {name for month in build.months for name in month.files} & folder.intact.keys():
                 raise InputError(f"panelscale: another build changed {build.folder} during this one. Run it again.")
-            kept = {name: size for name, size in folder.found.items() if name in reused}
-            kept |= {name: size for name, size in folder.owned.items() if name == saved_parameters(build)}
+            needed = reused | {saved_parameters(build)}
+            kept = {name: size for name, size in folder.owned.items() if name in needed}
             return listed(build, folder.publish(build.draft, build.record | {"is_tested": is_tested}, kept))
     finally:
         draft_folders.discard(build.draft)
 
 
 def publish_report(build: Build, prefix: str, write: Callable[[Path], None]) -> pa.Table:
-    """Adds files that are made from the published dataset. `write` puts them in a draft, and their paths start with
-    `prefix`."""
+    """Adds files made from the published dataset. `write` drafts them, at paths that start with `prefix`."""
     if build.is_dry_run:
         return listed(build, {})
     try:

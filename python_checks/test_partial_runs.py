@@ -145,4 +145,4 @@ def test_each_warning_names_the_feature_the_date_and_the_count(folder, monkeypat
 def test_a_missing_extra_stops_the_build_before_any_work(folder, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     message = folder.refusal(OLD, reports=["plots"])
-    assert message.strip().endswith("Run: pip install matplotlib") and folder.status["base_panel"] == "skipped"
+    assert message.strip().endswith("-m pip install matplotlib") and folder.status["base_panel"] == "skipped"
