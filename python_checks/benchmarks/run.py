@@ -199,4 +199,6 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     FOLDER.mkdir(parents=True, exist_ok=True)
     for name in [arguments.section] if arguments.section else list(sections)[:-1]:
+        # A build would refuse to replace the months that `update` leaves.
+        shutil.rmtree(OUTPUTS, ignore_errors=True)
         sections[name](arguments.repeats, arguments.only)
