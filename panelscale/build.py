@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import duckdb
 import yaml
 
-from panelscale.macros import Macros
-from panelscale.record import Record
+from panelscale.macros import querying
+from panelscale.record import PARAMETERS, Record
 
 Session = duckdb.DuckDBPyConnection
 Relation = duckdb.DuckDBPyRelation
@@ -33,7 +33,7 @@ class Build:
     def __init__(self, session: Session, build_settings: Relation) -> None:
         settings = json.loads(build_settings.fetchall()[0][0])
         self.panel: dict[str, Any] = settings["panel"]
-        self.macros = Macros(Path(settings["project"]), run_query=lambda sql: session.sql(sql).fetchall())
+        self.macros = querying(Path(settings["project"]), session)
         self.record: Record = {
             "build_id": settings["build_id"],
             "version": settings["version"],
@@ -53,7 +53,7 @@ class Build:
     @property
     def outputs(self) -> list[str]:
         """The files that the folder must hold, by their paths within it."""
-        optional = {"scaler_parameters.parquet": self.panel["learns"], "ml_dataset_folds.parquet": self.panel["folds"]}
+        optional = {PARAMETERS: self.panel["learns"], "ml_dataset_folds.parquet": self.panel["folds"]}
         dataset = [name for month in self.months for name in sorted(month.files)] or [self.dataset]
         return [*dataset, "scaling_report.csv", "panelscale.sql", *(name for name in optional if optional[name])]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import duckdb
 
-from panelscale.macros import Macros
+from panelscale.macros import querying
 
 WORKING_FILES = {
     "target": ["compiled/panelscale", "run/panelscale", "partial_parse.msgpack", "graph.gpickle"]
@@ -35,5 +35,4 @@ def clean(folder: Path, project: Path) -> None:
 
 def users_objects(database: Path, project: Path) -> list[str]:
     with duckdb.connect(database) as session:
-        macros = Macros(project, run_query=lambda sql: session.sql(sql).fetchall())
-        return list(macros._users_objects())
+        return list(querying(project, session)._users_objects())

@@ -14,7 +14,7 @@ from pathlib import Path
 from panelscale import draft_folders
 from panelscale.errors import InputError
 from panelscale.files import Sizes, acquire, digest, files_in, sizes_of, sync
-from panelscale.record import PARAMETERS, RECORD, Record, owned_files, record_text
+from panelscale.record import PARAMETERS, RECORD, Record, read_record, record_text, recorded_sizes, unrecorded_files
 
 JOURNAL, PLAN, LOCK = ".panelscale-publishing", ".plan.json", ".panelscale.lock"
 SECONDS_TO_WAIT = 600
@@ -26,7 +26,8 @@ class OutputFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         finish_publishing(path)
-        self.owned = owned_files(path)
+        self.record = read_record(path)
+        self.owned = recorded_sizes(self.record) if self.record else unrecorded_files(path)
         self.found = sizes_of([path / name for name in [*self.owned, PARAMETERS]], path)
         self.intact = {name: size for name, size in self.owned.items() if self.found.get(name) == size}
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NoReturn
 
+import duckdb
 import jinja2
 import pytz
 
@@ -63,6 +64,11 @@ class Macros(Mapping[str, Macro]):
 
     def __len__(self) -> int:
         return len(self.sources)
+
+
+def querying(project: Path, session: duckdb.DuckDBPyConnection) -> Macros:
+    """The macros, for those that also read rows with run_query."""
+    return Macros(project, run_query=lambda sql: session.sql(sql).fetchall())
 
 
 @cache

@@ -11,7 +11,7 @@ from panelscale.errors import InputError
 from panelscale.files import Sizes, files_in
 from panelscale.folder import locked
 from panelscale.losses import refuse_losses, saved_parameters
-from panelscale.record import read_record
+from panelscale.record import PARAMETERS
 
 PARAMETER_ORDER = "fold nulls first, recipe, position, feature, group_value, statistic, knot"
 
@@ -47,11 +47,10 @@ def publish_report(build: Build, prefix: str, write: Callable[[Path], None]) -> 
         write(build.draft)
         draft_folders.seal(build.draft)
         with locked(build.folder) as folder:
-            record = read_record(build.folder)
-            if not record or record["build_id"] != build.record["build_id"]:
+            if not folder.record or folder.record["build_id"] != build.record["build_id"]:
                 raise InputError(f"panelscale: {build.folder} holds another build than the database. Run dbt build.")
             kept = {name: size for name, size in folder.owned.items() if not name.startswith(prefix)}
-            files = folder.publish(build.draft, record, kept)
+            files = folder.publish(build.draft, folder.record, kept)
         return listed(build, {name: size for name, size in files.items() if name not in kept})
     finally:
         draft_folders.discard(build.draft)
@@ -65,7 +64,7 @@ def write_small_files(session: Session, build: Build, report: Relation, cli: Rel
     }
     if build.panel["learns"]:
         parameters = f"from {build.parameters_table} order by {PARAMETER_ORDER}"
-        copies["scaler_parameters.parquet"] = (parameters, "format parquet")
+        copies[PARAMETERS] = (parameters, "format parquet")
     for name, (query, options) in copies.items():
         session.execute(f"copy ({query}) to ? ({options})", [str(build.draft / name)])
 

@@ -50,10 +50,8 @@ def stays_inside(name: str) -> bool:
     return not PurePath(name).anchor and ".." not in PurePath(name).parts
 
 
-def owned_files(folder: Path) -> Sizes:
+def unrecorded_files(folder: Path) -> Sizes:
     """Version 0.1.0 wrote no record. Its folders have panelscale.sql, and its months a profile."""
-    if record := read_record(folder):
-        return recorded_sizes(record)
     profiles = list(folder.glob("ml_dataset_scaled/panel_month=*/_profile-*"))
     months = sizes_of([*profiles, *(profile.with_name("data.parquet") for profile in profiles)], folder)
     others = sizes_of([*folder.glob("*"), *folder.glob("plots/*")], folder)
