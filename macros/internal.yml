@@ -17,8 +17,10 @@ macros:
   - {name: _audited_models, docs: *hidden}
   - {name: _average_rank, docs: *hidden}
   - {name: _batch_columns, docs: *hidden}
+  - {name: _blanks, docs: *hidden}
   - {name: _bound, docs: *hidden}
   - {name: _bracketed, docs: *hidden}
+  - {name: _built_model, docs: *hidden}
   - {name: _by_features, docs: *hidden}
   - {name: _can_share, docs: *hidden}
   - {name: _cell_keys, docs: *hidden}
@@ -41,10 +43,12 @@ macros:
   - {name: _copy_unless_table, docs: *hidden}
   - {name: _correlation, docs: *hidden}
   - {name: _crossed_bounds, docs: *hidden}
-  - {name: _csv_ending, docs: *hidden}
+  - {name: _csv_options, docs: *hidden}
   - {name: _daily_ic, docs: *hidden}
   - {name: _daily_spread, docs: *hidden}
   - {name: _dataset_name, docs: *hidden}
+  - {name: _date_setting, docs: *hidden}
+  - {name: _day_place, docs: *hidden}
   - {name: _default_cut, docs: *hidden}
   - {name: _defaults, docs: *hidden}
   - {name: _describe_panel, docs: *hidden}
@@ -58,11 +62,9 @@ macros:
   - {name: _drift_statistics, docs: *hidden}
   - {name: _drop_stale_relations, docs: *hidden}
   - {name: _dropped_dates, docs: *hidden}
-  - {name: _duckdb_call, docs: *hidden}
-  - {name: _duckdb_csv, docs: *hidden}
-  - {name: _duckdb_find_files, docs: *hidden}
-  - {name: _duckdb_literal, docs: *hidden}
-  - {name: _duckdb_recorded_zones, docs: *hidden}
+  - {name: _duckdb_list, docs: *hidden}
+  - {name: _duckdb_listed, docs: *hidden}
+  - {name: _duckdb_parquet_source, docs: *hidden}
   - {name: _em_runs, docs: *hidden}
   - {name: _em_runs_name, docs: *hidden}
   - {name: _end_run, docs: *hidden}
@@ -72,6 +74,7 @@ macros:
   - {name: _examples, docs: *hidden}
   - {name: _existing_relations, docs: *hidden}
   - {name: _features_per_fit, docs: *hidden}
+  - {name: _file_sources, docs: *hidden}
   - {name: _fill, docs: *hidden}
   - {name: _find_column, docs: *hidden}
   - {name: _finite, docs: *hidden}
@@ -97,6 +100,9 @@ macros:
   - {name: _in_universe, docs: *hidden}
   - {name: _indent, docs: *hidden}
   - {name: _inline, docs: *hidden}
+  - {name: _input_form, docs: *hidden}
+  - {name: _input_requests, docs: *hidden}
+  - {name: _input_settings, docs: *hidden}
   - {name: _inverse_power, docs: *hidden}
   - {name: _inverse_queries, docs: *hidden}
   - {name: _is_blank, docs: *hidden}
@@ -104,7 +110,9 @@ macros:
   - {name: _is_given_ranks, docs: *hidden}
   - {name: _is_non_finite, docs: *hidden}
   - {name: _is_one_expression, docs: *hidden}
+  - {name: _is_open, docs: *hidden}
   - {name: _is_rounding, docs: *hidden}
+  - {name: _is_text_number, docs: *hidden}
   - {name: _is_zero, docs: *hidden}
   - {name: _join_attributes, docs: *hidden}
   - {name: _joined_statistics, docs: *hidden}
@@ -132,6 +140,8 @@ macros:
   - {name: _next_state, docs: *hidden}
   - {name: _normal_path, docs: *hidden}
   - {name: _normal_quantile, docs: *hidden}
+  - {name: _not_data, docs: *hidden}
+  - {name: _number_text, docs: *hidden}
   - {name: _open_attributes, docs: *hidden}
   - {name: _open_files, docs: *hidden}
   - {name: _open_input, docs: *hidden}
@@ -154,6 +164,7 @@ macros:
   - {name: _options__winsorize_sigma, docs: *hidden}
   - {name: _options__yeo_johnson, docs: *hidden}
   - {name: _options__zscore, docs: *hidden}
+  - {name: _output_dir, docs: *hidden}
   - {name: _output_names, docs: *hidden}
   - {name: _own_nodes, docs: *hidden}
   - {name: _panel, docs: *hidden}
@@ -174,6 +185,7 @@ macros:
   - {name: _plain_steps, docs: *hidden}
   - {name: _power, docs: *hidden}
   - {name: _power_step, docs: *hidden}
+  - {name: _printed_number, docs: *hidden}
   - {name: _profile, docs: *hidden}
   - {name: _profile_to_test, docs: *hidden}
   - {name: _project, docs: *hidden}
@@ -189,16 +201,19 @@ macros:
   - {name: _raw_and_scaled, docs: *hidden}
   - {name: _reach, docs: *hidden}
   - {name: _read_output, docs: *hidden}
+  - {name: _read_source, docs: *hidden}
   - {name: _recipe_cells, docs: *hidden}
-  - {name: _recorded_zone, docs: *hidden}
   - {name: _refit, docs: *hidden}
   - {name: _refuse, docs: *hidden}
+  - {name: _refuse_ambiguous_columns, docs: *hidden}
   - {name: _refuse_bad_attributes, docs: *hidden}
   - {name: _refuse_bad_input, docs: *hidden}
   - {name: _refuse_bad_training, docs: *hidden}
   - {name: _refuse_conflicts, docs: *hidden}
   - {name: _refuse_earlier_tables, docs: *hidden}
   - {name: _refuse_empty_windows, docs: *hidden}
+  - {name: _refuse_lone_rows, docs: *hidden}
+  - {name: _refuse_lost_zeros, docs: *hidden}
   - {name: _refuse_no_file, docs: *hidden}
   - {name: _refuse_other_recipes, docs: *hidden}
   - {name: _refuse_overlap, docs: *hidden}
@@ -208,6 +223,7 @@ macros:
   - {name: _refuse_spark_settings, docs: *hidden}
   - {name: _refuse_unknown, docs: *hidden}
   - {name: _refuse_unknown_zone, docs: *hidden}
+  - {name: _refuse_unproven_thousands, docs: *hidden}
   - {name: _refuse_unreadable, docs: *hidden}
   - {name: _refuse_unsound_build, docs: *hidden}
   - {name: _refuse_wrong_forms, docs: *hidden}
@@ -216,6 +232,7 @@ macros:
   - {name: _relations_of, docs: *hidden}
   - {name: _repeat, docs: *hidden}
   - {name: _report_for_spreadsheets, docs: *hidden}
+  - {name: _request, docs: *hidden}
   - {name: _requested_reports, docs: *hidden}
   - {name: _restored_columns, docs: *hidden}
   - {name: _rounding, docs: *hidden}
@@ -230,6 +247,7 @@ macros:
   - {name: _saved_number, docs: *hidden}
   - {name: _saved_rows, docs: *hidden}
   - {name: _saved_statistics, docs: *hidden}
+  - {name: _saved_time, docs: *hidden}
   - {name: _saved_windows, docs: *hidden}
   - {name: _scale_cells, docs: *hidden}
   - {name: _scale_column, docs: *hidden}
@@ -244,6 +262,7 @@ macros:
   - {name: _select_features, docs: *hidden}
   - {name: _settings, docs: *hidden}
   - {name: _settings_fingerprint, docs: *hidden}
+  - {name: _side_roles, docs: *hidden}
   - {name: _signed_expm1, docs: *hidden}
   - {name: _spark_attempt, docs: *hidden}
   - {name: _spark_clear_scratch, docs: *hidden}
@@ -299,6 +318,8 @@ macros:
   - {name: _store_for_audit, docs: *hidden}
   - {name: _stored_macros, docs: *hidden}
   - {name: _text, docs: *hidden}
+  - {name: _the_column, docs: *hidden}
+  - {name: _thousands_marks, docs: *hidden}
   - {name: _training_cells, docs: *hidden}
   - {name: _training_fingerprint, docs: *hidden}
   - {name: _trial_columns, docs: *hidden}
@@ -332,6 +353,8 @@ macros:
   - {name: _within_cells, docs: *hidden}
   - {name: _within_industry, docs: *hidden}
   - {name: _write_claims, docs: *hidden}
+  - {name: _year_last, docs: *hidden}
+  - {name: _zone, docs: *hidden}
   - {name: default___absolute, docs: *hidden}
   - {name: default___asof_join, docs: *hidden}
   - {name: default___average_rank, docs: *hidden}

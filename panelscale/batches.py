@@ -18,6 +18,7 @@ FEWEST_ROWS = 40_000
 SECONDS_BETWEEN_REPORTS = 10
 
 Item = TypeVar("Item")
+Result = TypeVar("Result")
 # The same rows in several tables, such as the keys and the values, whose columns may have the same names.
 Batch = dict[str, pa.Table]
 
@@ -108,10 +109,10 @@ def one_ahead(items: Iterator[Item]) -> Iterator[Item]:
             yield item
 
 
-def overlapping(task: Callable[[Batch], Item], batches: Iterator[Batch], in_turn: bool) -> Iterator[Item]:
+def overlapping(task: Callable[[Item], Result], batches: Iterator[Item], in_turn: bool) -> Iterator[Result]:
     """Starts each batch before the last is done with, so that no core waits for a batch's last query or its writing."""
     with ThreadPoolExecutor(1 if in_turn else 2) as pool:
-        started: list[Future[Item]] = []
+        started: list[Future[Result]] = []
         for batch in batches:
             started.append(pool.submit(task, batch))
             if len(started) == 2:

@@ -34,11 +34,12 @@ class Build:
         settings = json.loads(build_settings.fetchall()[0][0])
         self.panel: dict[str, Any] = settings["panel"]
         self.macros = querying(Path(settings["project"]), session)
+        sources = self.macros._file_sources(self.panel)
         self.record: Record = {
             "build_id": settings["build_id"],
             "version": settings["version"],
             "settings": yaml.safe_load(settings["vars_yaml"]),
-            "inputs": [{"name": name} | file for each in self.panel["inputs"] for name, file in each["listed"].items()],
+            "inputs": [{"name": name} | file for each in sources for name, file in each["listed"].items()],
         }
         self.draft = Path(settings["draft"])
         self.folder = self.draft.parent

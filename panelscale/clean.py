@@ -7,6 +7,7 @@ from pathlib import Path
 import duckdb
 
 from panelscale.macros import querying
+from panelscale.reading.copies import copies_beside
 
 WORKING_FILES = {
     "target": ["compiled/panelscale", "run/panelscale", "partial_parse.msgpack", "graph.gpickle"]
@@ -25,6 +26,8 @@ def clean(folder: Path, project: Path) -> None:
             print(f"Kept {database.name}, which holds objects of yours: {', '.join(theirs[:10])}")
         else:
             database.unlink()
+    if not database.exists():
+        shutil.rmtree(copies_beside(database), ignore_errors=True)
     for place, patterns in WORKING_FILES.items():
         for path in [path for pattern in patterns for path in (folder / place).glob(pattern)]:
             shutil.rmtree(path) if path.is_dir() else path.unlink()

@@ -10,7 +10,7 @@ from dbt.cli.main import cli
 
 from panelscale.clean import clean
 from panelscale.errors import InputError
-from panelscale.packages import required_packages
+from panelscale.packages import require_packages
 
 
 def main() -> None:
@@ -19,7 +19,7 @@ def main() -> None:
         if sys.argv[1:2] == ["clean"] and not {"-h", "--help"} & set(sys.argv):
             return clean(Path.cwd(), project)
         if re.search(r" (-t|--target)[ =]spark( |$)", " ".join(sys.argv)):
-            required_packages(["spark"])
+            require_packages(["spark"])
     except (InputError, duckdb.Error, OSError) as error:
         sys.exit(str(error))
 

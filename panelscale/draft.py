@@ -28,7 +28,8 @@ from panelscale.batches import (
 from panelscale.build import Build, Month, Relation, Session, subquery
 from panelscale.folder import OutputFolder, locked
 from panelscale.losses import refuse_losses
-from panelscale.parquet import saved_timestamp_types, write_parquet
+from panelscale.parquet import write_parquet
+from panelscale.reading.saved import SavedColumns
 from panelscale.runner import Runner
 
 EM_RUNS = [
@@ -61,7 +62,7 @@ class Draft:
         self.panel = build.panel
         self.scaled = [column["name"] for column in self.panel["scaled"]]
         self.em_runs: list[dict[str, Any]] = []
-        self.types = saved_timestamp_types(self.panel["source"]["files"])
+        self.saved = SavedColumns(self.panel["source"])
         # Only a file is sure to give its rows in the same order twice, and a join with a side file loses it.
         self.is_by_date = bool(self.panel["source"]["files"]) and is_by_date(dates)
         self.order = "" if self.is_by_date and not self.panel["side"] else f"order by {self.panel['date']}, _row"
@@ -72,7 +73,7 @@ class Draft:
     def parts(self, rows: str, sizes: list[int], fold: Fold | None = None, /, **added: str) -> Iterator[Part]:
         """`rows` is a FROM clause. `added` has the SQL of columns to put before the output's own."""
         columns = self.build.macros._batch_columns(self.panel, fold and fold.sql)
-        columns["saved"] = added | columns["saved"]
+        columns["saved"] = {"_row": "_row"} | added | columns["saved"]
         if not self.runner.reach and not self.build.months:
             del columns["keys"]["symbol"]
         self.runner.forget()
@@ -88,20 +89,20 @@ class Draft:
         return Part(table, batch["keys"], profile, em_runs)
 
     def write_in_input_order(self, path: Path, tables: Iterator[pa.Table], sizes: list[int], order: str) -> None:
-        """`tables` are in date order, and have the column _row."""
+        """`tables` are in date order."""
         if not self.is_by_date:
             by_date = self.build.draft / "by_date.tmp"
-            write_parquet(by_date, tables, {})
+            write_parquet(by_date, tables)
             rows = self.build.macros._parquet_files([str(by_date)])
             tables = read_tables(self.session, f"from {rows} order by {order}", sizes)
-        write_parquet(path, (table.drop_columns("_row") for table in tables), self.types)
+        write_parquet(path, map(self.saved.restored, tables))
         (self.build.draft / "by_date.tmp").unlink(missing_ok=True)
 
     def write_file(self) -> list[pa.Table]:
         sizes, profiles = self.sizes(self.dates), list[pa.Table]()
 
         def tables() -> Iterator[pa.Table]:
-            for part in self.parts(self.base_panel, sizes, _row="_row"):
+            for part in self.parts(self.base_panel, sizes):
                 profiles.append(part.profile)
                 yield part.rows
 
@@ -116,7 +117,7 @@ class Draft:
                 known = macros._fold_rows(self.panel, fold, self.base_panel)
                 dates = macros._fold_rows(self.panel | {"date": "trade_date"}, fold, subquery(panel_dates))["rows"]
                 sizes = self.sizes(calendar(self.session.sql(f"from {dates}")))
-                added = {"_row": "_row", "fold": macros._text(fold["fold"]), "role": known["role"]}
+                added = {"fold": macros._text(fold["fold"]), "role": known["role"]}
                 for part in self.parts(known["rows"], sizes, Fold(fold["fold"], known["fold"]), **added):
                     table = part.rows.filter(part.rows["role"].is_valid())
                     written.append(table.num_rows)
@@ -142,7 +143,7 @@ class Draft:
                 yield part.rows.take(pc.sort_indices(part.keys, [("trade_date", "ascending"), ("symbol", "ascending")]))
 
         data_file.parent.mkdir(parents=True)
-        write_parquet(data_file, tables(), self.types)
+        write_parquet(data_file, map(self.saved.restored, tables()))
         profile = pa.concat_tables(profiles)
         pq.write_table(profile, self.build.draft / month.profile_file)
         return profile

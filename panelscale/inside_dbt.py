@@ -14,12 +14,13 @@ from panelscale.errors import InputError
 
 class ToDbt(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        AdapterLogger("panelscale").info(record.getMessage())
+        to_dbt = AdapterLogger("panelscale")
+        (to_dbt.info if record.levelno >= logging.INFO else to_dbt.debug)(record.getMessage())
 
 
 logger = logging.getLogger("panelscale")
 logger.addHandler(ToDbt())
-logger.setLevel(logging.INFO)
+logger.setLevel(logging.DEBUG)
 logger.propagate = False
 # dbt's modules and manifest last as long as the run, and each full collection would walk them again.
 gc.freeze()

@@ -16,10 +16,9 @@ NEEDS = {
 }
 
 
-def required_packages(jobs: Iterable[str]) -> list[str]:
+def require_packages(jobs: Iterable[str]) -> None:
     needs = {name: (module, job) for job in jobs for module, name in NEEDS.get(job, {}).items()}
     if missing := {name: job for name, (module, job) in needs.items() if not find_spec(module)}:
         unserved = " and ".join(dict.fromkeys(missing.values()))
         command = shlex.join([sys.executable, "-m", "pip", "install", *missing])
         raise InputError(f"panelscale: a package for {unserved} is missing. Run: {command}")
-    return list(needs)

@@ -25,6 +25,8 @@ template = functools.cache(JINJA.from_string)
 
 
 class Relation(str):
+    schema = "main"
+
     def render(self):
         return self
 
@@ -48,6 +50,10 @@ class Result(list):
 class Column(tuple):
     def values(self):
         return self
+
+
+class Graph(dict):
+    nodes = {"model.panelscale.read_input": SimpleNamespace(database="", schema="", alias="read_input")}
 
 
 class Vars(dict):
@@ -77,16 +83,18 @@ class Quick(Folder):
             execute=True,
             flags={"WHICH": "run", "FULL_REFRESH": self.is_full_refresh},
             selected_resources=["all"],
-            graph={},
+            graph=Graph(),
             invocation_id=str(uuid.uuid4()),
             invocation_args_dict={"vars": self.vars},
             project_name="panelscale",
             env_var=os.environ.get,
             tojson=json.dumps,
+            fromjson=json.loads,
             toyaml=functools.partial(yaml.safe_dump, sort_keys=False),
             local_md5=lambda text: hashlib.md5(text.encode()).hexdigest(),
         )
         self.macros.names["target"].path = "quick.duckdb"
+        self.macros.names["adapter"].get_relation = lambda *path: self.ref(path[-1])
         projects = {"panelscale": SimpleNamespace(project_root=str(self.project), version="0")}
         self.macros.names["adapter"].config = SimpleNamespace(load_dependencies=lambda: projects)
 

@@ -44,8 +44,10 @@ def test_every_macro_is_documented_or_hidden(site):
 
 def test_lineage_runs_from_the_source_to_the_files(site):
     parents = site["manifest"]["parent_map"]
+    assert parents["model.panelscale.input_settings"] == ["source.panelscale.panelscale.panel"]
+    assert parents["model.panelscale.read_input"] == ["model.panelscale.input_settings"]
     assert parents["model.panelscale.base_panel"] == [
-        "model.panelscale.installed_packages",
+        "model.panelscale.read_input",
         "source.panelscale.panelscale.panel",
     ]
     audited = {name.rpartition(".")[2] for name in parents["model.panelscale.draft_audit"]}

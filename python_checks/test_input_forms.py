@@ -138,5 +138,5 @@ def test_csv_whose_surprises_come_late(quick):
 
 def test_csv_with_a_title_as_wide_as_its_table(quick):
     (quick.path / "panel.csv").write_text("Factor export,,,,,\n,,,,,\n" + CSV)
-    assert "{skip: 2}" in quick.refusal(path="panel.csv")
+    assert_close(quick.build(path="panel.csv").pe_zscore, zscores(PANEL.pe))
     assert_close(quick.build(path="panel.csv", csv_options={"skip": 2}).pe_zscore, zscores(PANEL.pe))

@@ -6,6 +6,8 @@
         'finite': 'isfinite({0})',
         'error': 'error({0})',
         'matches': 'regexp_matches({0}, {1})',
+        'parse_number': 'try_cast({0} as double)',
+        'one_spelling': 'nfc_normalize({0})',
         'parse_time': 'try_strptime({0}, {1})',
         'time_formats': {6: '%Y%m', 8: '%Y%m%d', 12: '%Y%m%d%H%M', 14: '%Y%m%d%H%M%S'},
         'wall_clock': 'timezone({1}, try_cast({0} as timestamptz))',

@@ -4,6 +4,8 @@
         'finite': "(abs({0}) < double('inf'))",
         'error': 'raise_error({0})',
         'matches': 'regexp_like({0}, {1})',
+        'parse_number': "try_cast(regexp_replace({0}, '[0-9.][dDfF]$', 'x') as double)",
+        'one_spelling': '{0}',
         'parse_time': 'try_to_timestamp({0}, {1})',
         'time_formats': {6: 'yyyyMM', 8: 'yyyyMMdd', 12: 'yyyyMMddHHmm', 14: 'yyyyMMddHHmmss'},
         'wall_clock': 'from_utc_timestamp(try_cast({0} as timestamp), {1})',

@@ -27,17 +27,17 @@
 {% endmacro %}
 
 
-{# The input's own spelling of a column that the user named in any letter case. #}
-{% macro _find_column(name, columns, wanted_by, hint='') %}
+{# The input's own spelling of a column that the user named in any letter case, and with any spaces or line breaks. #}
+{% macro _find_column(name, columns, wanted_by, hint='', holder='the input') %}
     {% if name in columns %}
         {{ return(name) }}
     {% endif %}
-    {% for column in columns if column | lower | trim == name | lower | trim %}
+    {% for column in columns if (column | lower).split() | join == (name | lower).split() | join %}
         {{ return(column) }}
     {% endfor %}
     {% set names = columns | list %}
     {% do panelscale._refuse(
-        wanted_by ~ ' names the column "' ~ name ~ '", which the input does not have.'
+        wanted_by ~ ' names the column "' ~ name ~ '", which ' ~ holder ~ ' does not have.'
         ~ panelscale._did_you_mean(name, names)
         ~ ' Its columns: ' ~ names[:40] | join(', ') ~ (', ...' if names[40:] else '.') ~ hint
     ) %}

@@ -1,13 +1,17 @@
 {# Opening files takes queries, and each engine has its own: see duckdb_files.sql and spark_files.sql. #}
 
-{# {relation, columns: name -> kind, pattern, files, listing, listed, zone, ...} for the file(s) at a path. #}
-{% macro _open_files(path, setting, symbol=none) %}
-    {{ return(adapter.dispatch('_open_files', 'panelscale')(path, setting, symbol)) }}
+{# {relation, columns: name -> kind, pattern, files, listing, listed, ...} for the parquet files at a path. #}
+{% macro _open_files(path, setting) %}
+    {{ return(adapter.dispatch('_open_files', 'panelscale')(path, setting)) }}
 {% endmacro %}
 
 
-{% macro _csv_ending() %}
-    {{ return('(?i)\\.(csv|tsv|txt)(\\.gz|\\.zst)?$') }}
+{# Matches the path of a file that may be left out of an input folder: a note, a picture or a script. #}
+{% macro _not_data() %}
+    {{ return(
+        '(?i)/(readme|licen[cs]e|notice|changelog|说明)([^/]*[.]txt)?$'
+        ~ '|[.](md|rst|pdf|docx?|html?|png|jpe?g|svg|log|json|ya?ml|toml|ini|py|ipynb|r|sh|sql|md5|sha[0-9]*|crc)$'
+    ) }}
 {% endmacro %}
 
 

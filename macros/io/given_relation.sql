@@ -8,8 +8,7 @@
 
 {# panel_relation is read through the model given_panel, where dbt can spell out an ephemeral model. #}
 {% macro _relation_to_read() %}
-    {% set node = graph.nodes['model.panelscale.given_panel'] %}
-    {% set built = adapter.get_relation(node.database, node.schema, node.alias) %}
+    {% set built = panelscale._built_model('given_panel') %}
     {# The project must compile before its first build. #}
     {{ return(built.render() if built else panelscale._given_relation()) }}
 {% endmacro %}

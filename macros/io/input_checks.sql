@@ -14,11 +14,13 @@
                 'fix': 'is a key, and has dates that are NULL, unreadable or ambiguous: {}. Write the year first,'
                     ~ ' as in 2025-03-04 or 20250304, or for a CSV set panel_csv_options: {{dateformat: "%d/%m/%Y"}}.',
             }}) %}
-        {% elif roles[name] == 'number' and kind not in ['float', 'integer', 'boolean', 'empty'] %}
+        {% elif roles[name] == 'number' and panelscale._is_text_number(kind) %}
+            {% set number = panelscale._as_number(saved, kind, source, is_plain=true) %}
             {% do checks.update({name: {
-                'found': panelscale._as_number(saved, kind, source) ~ ' is null and not ' ~ panelscale._is_blank(saved),
-                'fix': 'has text that is not a number: {}. Correct or blank those values. If a CSV writes 1,5'
-                    ~ ' or 1,000, set decimal_separator or thousands in panel_csv_options.',
+                'found': column ~ ' is null and not ' ~ panelscale._is_blank(saved) ~ ' and ' ~ number ~ ' is null',
+                'fix': 'has text that is not a number, or could mean two: {}. Correct those values. In a CSV,'
+                    ~ ' panel_csv_options can say which are missing, as in {{nullstr: [亏损]}}, or how 1,5 and 1.234'
+                    ~ ' are meant, as in {{decimal_separator: ",", thousands: "."}}.',
             }}) %}
         {% elif roles[name] == 'flag' and kind != 'boolean' %}
             {% do checks.update({name: {
@@ -34,12 +36,13 @@
 {# Runs after panel_dates is built. That model only counts problems; examples cost a scan, so they are
    fetched here, once there is something to report. #}
 {% macro _refuse_bad_input(dates, rows) %}
-    {% if not execute or flags.EMPTY %}
+    {% if not panelscale._is_open() or flags.EMPTY %}
         {{ return('') }}
     {% endif %}
     {% set panel = panelscale._panel() %}
     {% set totals = run_query(
-        'select count(*), sum(unreadable_count), sum(row_count - symbol_count), max(symbol_count) from ' ~ dates
+        'select count(*), sum(unreadable_count), sum(row_count - symbol_count), count_if(row_count = 1), sum(row_count)'
+        ~ ' from ' ~ dates
     )[0] %}
     {% if not totals[0] %}
         {% do panelscale._refuse('The input has no rows. Check ' ~ (panel.source.pattern or 'panel_relation') ~ '.') %}
@@ -48,20 +51,55 @@
         {% do panelscale._refuse_bad_attributes(panel, rows) %}
     {% endif %}
     {% if totals[1] %}
-        {% do panelscale._refuse_unreadable(panel.source, panel.roles, rows, 'The column') %}
+        {% do panelscale._refuse_unreadable(panel.source, panel.roles, rows, has_row_numbers=true) %}
     {% endif %}
     {% if totals[2] %}
         {% do panelscale._refuse_repeats([panel.symbol, panel.date], rows, 'The input') %}
     {% endif %}
-    {% for step in panel.steps if totals[3] == 1 and step.scope == 'date' %}
-        {% do panelscale._refuse(
-            step.where ~ ' compares the symbols of one date, but every value of ' ~ panel.date ~ ' has a single symbol.'
-            ~ ' Check panel_symbol and panel_date, or scale along time with window: 60 or fit: true.'
-        ) %}
-    {% endfor %}
+    {% do panelscale._refuse_lost_zeros(panel, rows) %}
+    {% do panelscale._refuse_lone_rows(panel, totals[3] | int, totals[4] | int, dates) %}
     {% do panelscale._refuse_unknown_zone(panel, dates) %}
     {% do panelscale._refuse_empty_windows(panel, dates) if panelscale._settings().parameters is none %}
     {{ return('') }}
+{% endmacro %}
+
+
+{# A row that is alone on its date has a z-score of 0, whatever its value. #}
+{% macro _refuse_lone_rows(panel, lone_count, row_count, dates) %}
+    {% for step in panel.steps if 2 * lone_count > row_count and step.scope == 'date' %}
+        {% do panelscale._refuse(
+            step.where ~ ' compares the symbols of one date, but most rows are alone on theirs: in '
+            ~ (panel.source.pattern or 'panel_relation') ~ ', {:,} of {:,} have a '.format(lone_count, row_count)
+            ~ panel.date ~ ' with a single symbol, such as '
+            ~ panelscale._examples(['trade_date'], dates ~ ' where row_count = 1')
+            ~ '. To compare the rows of each day, set panel_date: {day_of: ' ~ panel.source.date ~ '}.'
+            ~ ' Otherwise check panel_symbol and panel_date, or scale along time with window: 60 or fit: true.'
+        ) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{# 1 and 000001 are one stock whose zeros a spreadsheet dropped, unless they share a date. #}
+{% macro _refuse_lost_zeros(panel, rows) %}
+    {% if panel.columns[panel.source.symbol] != 'text' %}
+        {{ return('') }}
+    {% endif %}
+    {% set symbols = '(select distinct ' ~ panel.symbol ~ ' as symbol from ' ~ rows ~ ')' %}
+    {% set twins = run_query(
+        'select min(symbol), max(symbol) from ' ~ symbols ~ ' as symbols where '
+        ~ panelscale._dialect().matches.format('symbol', "'^[0-9]{1,18}$'")
+        ~ " group by try_cast(symbol as bigint) having min(symbol) like '0%' and max(symbol) not like '0%'"
+        ~ ' order by 1 limit 1'
+    ) %}
+    {% for padded, bare in twins if not run_query(
+        'select 1 from ' ~ rows ~ ' where ' ~ panel.symbol ~ " in ('" ~ padded ~ "', '" ~ bare ~ "') group by "
+        ~ panel.date ~ ' having count(*) > 1 limit 1'
+    ) %}
+        {% do panelscale._refuse(
+            panelscale._the_column(panel.source.symbol, panel.source) ~ 'has "' ~ padded ~ '" on some dates and "'
+            ~ bare ~ '" on others, which would be two stocks. Give each symbol its leading zeros.'
+        ) %}
+    {% endfor %}
 {% endmacro %}
 
 
@@ -82,13 +120,23 @@
 {% endmacro %}
 
 
-{% macro _refuse_unreadable(source, roles, rows, subject) %}
+{% macro _refuse_unreadable(source, roles, rows, has_row_numbers=false) %}
     {% for name, check in panelscale._unreadable_values(source, roles).items() %}
         {% set examples = panelscale._examples([panelscale._saved(name)], rows ~ ' where ' ~ check.found) %}
         {% if examples %}
-            {% do panelscale._refuse(subject ~ ' "' ~ name ~ '" ' ~ check.fix.format(examples)) %}
+            {% set row = has_row_numbers and run_query('select min(_row) from ' ~ rows ~ ' where ' ~ check.found)[0][0] %}
+            {% do panelscale._refuse(panelscale._the_column(name, source, row) ~ check.fix.format(examples)) %}
         {% endif %}
     {% endfor %}
+{% endmacro %}
+
+
+{# The start of a message. It names the file that holds `row`, or the wide file of that name, or else the path. #}
+{% macro _the_column(name, source, row=false) %}
+    {% set files = source.get('files', []) %}
+    {% set started = source.get('first_rows', []) | select('le', row | int) | list if row is not false %}
+    {% set file = files[started | length - 1] if started else source.get('file_of', {}).get(name, source.pattern) %}
+    {{ return(('In ' ~ file ~ ', the' if file else 'The') ~ ' column "' ~ name ~ '" ') }}
 {% endmacro %}
 
 
@@ -106,8 +154,7 @@
     {% set side = panel.side %}
     {% set rows = '(' ~ panelscale._typed_attributes(panel) ~ ') as side_file' %}
     {% set symbol = panelscale._matching_symbol(panelscale._quote(side.symbol), panel) %}
-    {% set roles = dict(panel.roles, **{side.symbol: 'key', side.date or '': 'time'}) %}
-    {% do panelscale._refuse_unreadable(side, roles, rows, 'In panel_attributes, the column') %}
+    {% do panelscale._refuse_unreadable(side, panelscale._side_roles(panel), rows) %}
     {% set matched = rows ~ ' where ' ~ symbol ~ ' in (select '
         ~ panelscale._matching_symbol(panel.symbol, panel) ~ ' from ' ~ panel_rows ~ ')' %}
     {% if not run_query('select 1 from ' ~ matched ~ ' limit 1') %}
@@ -126,6 +173,12 @@
 {# Midnight in Shanghai is the day before in UTC. That matters once dates are compared with a calendar. #}
 {% macro _refuse_unknown_zone(panel, dates) %}
     {% set uses_calendar = panel.windows or panel.side and panel.side.date or panelscale._settings().is_monthly %}
+    {% if panel.source.is_by_day and panel.columns[panel.source.date] == 'zoned' and not panel.source.zone %}
+        {% do panelscale._refuse(
+            'panel_date: {day_of: ...} needs the zone whose days are meant, and none was found in the input.'
+            ~ ' Set panel_timezone, for example to Asia/Shanghai.'
+        ) %}
+    {% endif %}
     {% if uses_calendar and panel.columns[panel.source.date] == 'zoned' and not panel.source.zone %}
         {% set examples = panelscale._examples(
             ['trade_date'], dates ~ " where trade_date <> date_trunc('day', trade_date)"

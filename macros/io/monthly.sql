@@ -16,7 +16,8 @@
     {{ return(local_md5([
         panelscale._recipe_cells(panel, 'stg_panel', 'scaler_parameters'),
         panel.recipes | map(attribute='text') | list,
-        panel.windows, types, panel.source.zone, panelscale._settings().csv_options,
+        panel.windows, types, panel.source.zone, panel.source.get('arrow_schema'),
+        panel.source.get('decimal_separator'), panel.side and panel.side.get('decimal_separator'),
     ] | string)) }}
 {% endmacro %}
 

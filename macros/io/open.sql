@@ -1,15 +1,9 @@
-{# The panel as saved: {relation, columns, symbol, date, zone, ...}. #}
-{% macro _open_input(settings) %}
-    {% set symbol = settings.symbol | string %}
-    {% if settings.has_relation %}
-        {% set relation = panelscale._relation_to_read() %}
-        {% set source = {'relation': relation, 'columns': panelscale._column_kinds(relation), 'files': []} %}
-    {% elif settings.path is not none %}
-        {% set source = panelscale._open_files(settings.path, 'panel_path', symbol) %}
-    {% else %}
+{# The panel as saved: {relation, columns, symbol, date, zone, ...}. `read` is its files, if it is no relation. #}
+{% macro _open_input(settings, read) %}
+    {% set relation = panelscale._relation_to_read() if not read %}
+    {% set source = read or {'relation': relation, 'columns': panelscale._column_kinds(relation), 'files': []} %}
+    {% if settings.is_sample %}
         {% do log('panelscale: panel_path is not set, so this build scales the synthetic sample.', true) %}
-        {% set sample = panelscale._project().project_root ~ '/seeds/synthetic_panel.parquet' %}
-        {% set source = dict(panelscale._open_files(panelscale._literal_path(sample), 'the sample'), is_sample=true) %}
     {% endif %}
     {% for column in source.columns if modules.re.match(
         '(?i)_(row|fold|copy|role|date|date_number|cells|id_[0-9])$|_saved:', column
@@ -17,32 +11,28 @@
         {% do panelscale._refuse('The column name "' ~ column ~ '" is reserved. Rename it in the input.') %}
     {% endfor %}
     {% do source.update(
-        symbol=panelscale._find_column(symbol, source.columns, 'panel_symbol', source.get('header_hint', '')),
-        date=panelscale._find_column(settings.date | string, source.columns, 'panel_date')
+        symbol=panelscale._find_column(settings.symbol | string, source.columns, 'panel_symbol'),
+        date=panelscale._find_column(settings.date.name, source.columns, 'panel_date'),
+        is_by_day=settings.date.is_by_day
     ) %}
-    {{ return(dict(source, zone=settings.timezone or panelscale._recorded_zone(source))) }}
+    {{ return(dict(source, zone=panelscale._zone(settings, source), day_place=panelscale._day_place(source))) }}
 {% endmacro %}
 
 
-{# The side file of panel_attributes, or none. #}
-{% macro _open_attributes(settings, source) %}
+{# The side file of panel_attributes. #}
+{% macro _open_attributes(settings, source, side) %}
     {% set given = settings.attributes %}
-    {% if given is none %}
-        {{ return(none) }}
-    {% endif %}
-    {% set side = panelscale._open_files(given.path, 'panel_attributes.path', source.symbol) %}
-    {% set is_dated = given.date or source.date | lower in side.columns | map('lower') %}
+    {% set is_dated = not given.date.is_optional or given.date.name | lower in side.columns | map('lower') %}
     {% if not is_dated and given.static is not true %}
         {% do panelscale._refuse(
             'panel_attributes has no date column, and today\'s values applied to past dates are look-ahead.'
-            ~ ' Name the column that says when each row became known, as in {date: effective_date},'
-            ~ ' or write static: true if the values never change.'
+            ~ ' Name the column that says when each row became known, as in {date: effective_date}, or use'
+            ~ ' {date: {from: filename}}, or write static: true if the values never change.'
         ) %}
     {% endif %}
     {% do side.update(
         symbol=panelscale._find_column(source.symbol, side.columns, 'panel_attributes: panel_symbol'),
-        date=panelscale._find_column(given.date or source.date, side.columns, 'panel_attributes.date') if is_dated
-            else none,
+        date=panelscale._find_column(given.date.name, side.columns, 'panel_attributes.date') if is_dated else none,
         attributes={}
     ) %}
     {% for name, kind in side.columns.items() if name not in [side.symbol, side.date, '__index_level_0__'] %}
@@ -53,18 +43,29 @@
         {% endif %}
         {% do side.attributes.update({name: kind}) %}
     {% endfor %}
-    {{ return(dict(side, zone=settings.timezone or panelscale._recorded_zone(side) or source.zone)) }}
+    {% set zone = panelscale._zone(settings, side) or source.zone %}
+    {{ return(dict(side, zone=zone, day_place=panelscale._day_place(side))) }}
 {% endmacro %}
 
 
-{# The zone that the file gives its dates, or none. #}
-{% macro _recorded_zone(source) %}
-    {% set recorded = source.get('zones', []) if source.columns.get(source.date) == 'zoned' else [] %}
-    {% if recorded | length > 1 %}
-        {% do panelscale._refuse(
-            'The input records several time zones (' ~ recorded | join(', ') ~ '). Set panel_timezone to that of "'
-                ~ source.date ~ '".'
-        ) %}
+{# The clock that zoned dates are read on, or none. #}
+{% macro _zone(settings, source) %}
+    {% set recorded = source.get('zone') or '' %}
+    {% set is_known = recorded in modules.pytz.all_timezones_set or modules.re.fullmatch('[+-]\\d\\d:\\d\\d', recorded) %}
+    {{ return(settings.timezone or (recorded if is_known else none)) }}
+{% endmacro %}
+
+
+{# 1 where dates such as 31/01/2025 show that the day comes first, 2 for 1/31/2025, and otherwise none. #}
+{% macro _day_place(source) %}
+    {% if source.columns.get(source.date) != 'text' or source.get('dateformat') %}
+        {{ return(none) }}
     {% endif %}
-    {{ return(recorded[0] if recorded else none) }}
+    {% set day, month = panelscale._year_last('saved').parts[:2] %}
+    {% set first, second = run_query(
+        'select max(try_cast(' ~ day ~ ' as int)) > 12, max(try_cast(' ~ month ~ ' as int)) > 12'
+        ~ ' from (select distinct trim(cast(' ~ panelscale._quote(source.date) ~ ' as string)) as saved'
+        ~ ' from ' ~ source.relation ~ ') as dates'
+    )[0] %}
+    {{ return(none if first == second else 1 if first else 2) }}
 {% endmacro %}

@@ -1,16 +1,16 @@
 {# No output may be a file that the input's path or glob matches, now or on the next build. #}
-{% macro _refuse_overlap(panel) %}
-    {% for source in [panel.source, panel.side] if source and source.pattern %}
-        {% set pattern = modules.re.escape(panelscale._normal_path(source.pattern)) %}
+{% macro _refuse_overlap(locations, output_dir) %}
+    {% for location in locations %}
+        {% set pattern = modules.re.escape(panelscale._normal_path(location)) %}
         {% set pattern = pattern.replace('\\*\\*/', '(.*/)?').replace('\\*\\*', '.*')
             .replace('\\*', '[^/]*').replace('\\?', '[^/]') %}
         {% set pattern = modules.re.sub('\\\\\\[[^/]+?\\\\\\]', '(\\g<0>|[^/])', pattern) %}
         {% for name in panelscale._output_names() %}
-            {% set output = panelscale._normal_path(panel.output_dir ~ '/' ~ name) %}
+            {% set output = panelscale._normal_path(output_dir ~ '/' ~ name) %}
             {% if modules.re.fullmatch(pattern ~ '(/.*)?', output)
-                or panelscale._normal_path(source.pattern).startswith(output ~ '/') %}
+                or panelscale._normal_path(location).startswith(output ~ '/') %}
                 {% do panelscale._refuse(
-                    'The output ' ~ output ~ ' would match the input ' ~ source.pattern
+                    'The output ' ~ output ~ ' would match the input ' ~ location
                     ~ '. Set panel_output_dir to a folder outside the input, or narrow the input\'s path.'
                 ) %}
             {% endif %}

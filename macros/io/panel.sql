@@ -1,34 +1,54 @@
 {# The settings, checked against the input and resolved to its columns. Every model starts from this. #}
 {% macro _panel() %}
-    {% if not execute %}
-        {{ return({
-            'source': {}, 'features': [], 'recipes': [], 'steps': [], 'scaled': [], 'windows': [], 'folds': []
-        }) }}
-    {% endif %}
     {# graph is the one object that all of a run's nodes share, so the input is inspected once. #}
-    {% if graph.get('panelscale', {}).get('invocation') != invocation_id %}
+    {% if execute and graph.get('panelscale', {}).get('invocation') != invocation_id %}
         {% do graph.update(panelscale={'invocation': invocation_id, 'panel': panelscale._open_panel()}) %}
     {% endif %}
-    {{ return(graph.panelscale.panel) }}
+    {{ return(execute and graph.panelscale.panel or {
+        'source': {}, 'features': [], 'recipes': [], 'steps': [], 'scaled': [], 'windows': [], 'folds': []
+    }) }}
+{% endmacro %}
+
+
+{# False while dbt parses, and while it compiles for an input whose columns only a build can find. #}
+{% macro _is_open() %}
+    {{ return('columns' in panelscale._panel()) }}
 {% endmacro %}
 
 
 {% macro _open_panel() %}
     {% set settings = panelscale._settings() %}
     {% do panelscale._refuse_spark_settings() if settings.is_spark %}
-    {% set source = panelscale._open_input(settings) %}
-    {% set panel = panelscale._describe_panel(settings, source, panelscale._open_attributes(settings, source)) %}
-    {% set is_sample = source.is_sample and 'output_dir' not in settings.given %}
-    {% set output_dir = panelscale._absolute('data/sample' if is_sample else settings.output_dir) %}
+    {% set read = {} %}
+    {% for name, request in panelscale._input_requests(settings).items() %}
+        {% do read.update({name: panelscale._read_source(name, request)}) %}
+    {% endfor %}
+    {% if none in read.values() %}
+        {% do log('panelscale: the input has not been read, so the models compile without its columns.', true) %}
+        {{ return(none) }}
+    {% endif %}
+    {% set source = panelscale._open_input(settings, read.get('panel')) %}
+    {% set side = panelscale._open_attributes(settings, source, read.side) if 'side' in read else none %}
+    {% set panel = panelscale._describe_panel(settings, source, side) %}
+    {% for each in [source, side] | select %}
+        {% do panelscale._refuse_ambiguous_columns(each, panel.roles) %}
+    {% endfor %}
     {% set parameters = none if settings.parameters is none else panelscale._open_parameters(settings.parameters) %}
-    {% do panel.update(
-        output_dir=output_dir.rstrip('/'),
-        parameters=parameters,
-        inputs=[source, panel.side, parameters] | select | selectattr('listing') | list
-    ) %}
-    {% do panelscale._refuse_overlap(panel) %}
+    {% do panel.update(output_dir=panelscale._output_dir(settings), parameters=parameters) %}
     {% do panel.update(windows=panelscale._saved_windows(panel)) if parameters %}
     {{ return(panel) }}
+{% endmacro %}
+
+
+{% macro _output_dir(settings) %}
+    {% set is_default_sample = settings.is_sample and 'output_dir' not in settings.given %}
+    {{ return(panelscale._absolute('data/sample' if is_default_sample else settings.output_dir).rstrip('/')) }}
+{% endmacro %}
+
+
+{# The sources that are files. #}
+{% macro _file_sources(panel) %}
+    {{ return([panel.source, panel.side, panel.parameters] | select | selectattr('listing') | list) }}
 {% endmacro %}
 
 
@@ -40,5 +60,12 @@
 
 {# The project must compile before any build, when there is no table to ask. #}
 {% macro _is_built(relation) %}
-    {{ return(execute and load_relation(relation) is not none) }}
+    {{ return(panelscale._is_open() and load_relation(relation) is not none) }}
+{% endmacro %}
+
+
+{# One of the project's models, for a macro that must not depend on it. None before it is built. #}
+{% macro _built_model(name) %}
+    {% set node = graph.nodes['model.panelscale.' ~ name] %}
+    {{ return(adapter.get_relation(node.database, node.schema, node.alias)) }}
 {% endmacro %}

@@ -1,7 +1,7 @@
-{% macro spark___open_files(path, setting, symbol) %}
+{% macro spark___open_files(path, setting) %}
     {% set location = panelscale._absolute(path).rstrip('/') %}
     {% set folder, _, names = location.partition('/**/') %}
-    {% if modules.re.search(panelscale._csv_ending(), location) %}
+    {% if modules.re.search('(?i)[.](csv|tsv|txt)([.]\\w+)?$', location) %}
         {% do panelscale._refuse(setting ~ ' is a CSV, which only DuckDB reads. Save it as parquet.') %}
     {% elif '**' in folder or '/' in names %}
         {% do panelscale._refuse(setting ~ ': on Spark, ** can only come just before the file name.') %}
@@ -9,14 +9,22 @@
 
     {% set options = {'recursiveFileLookup': 'true', 'pathGlobFilter': names or '*'} %}
     {% set found = panelscale._spark_attempt(
-        "select count(*), count_if(path like '%.parquet'), count_if(path rlike '=[^/]*/[^/]*[.]parquet$')"
+        "select count(*), count_if(path like '%.parquet'), count_if(path rlike '=[^/]*/[^/]*[.]parquet$'),"
+            ~ " concat_ws(', ', slice(sort_array(collect_list(case when path not like '%.parquet'"
+            ~ ' and path not rlike ' ~ panelscale._text(panelscale._not_data()) ~ ' then path end)), 1, 5))'
             ~ ' from ' ~ panelscale._spark_files('binaryFile', folder, options),
         'PATH_NOT_FOUND'
     ) %}
     {% if not found or not found[0][0] %}
         {% do panelscale._refuse_no_file(setting, path, location) %}
     {% endif %}
-    {% set _, parquet_count, partitioned_count = found[0] | list %}
+    {% set _, parquet_count, partitioned_count, others = found[0] | list %}
+    {% if parquet_count and others and not names %}
+        {% do panelscale._refuse(
+            'On Spark, ' ~ setting ~ ' would leave out the files that do not end in .parquet: ' ~ others
+            ~ '. Rename or move them, or pick the files by a glob.'
+        ) %}
+    {% endif %}
     {% do options.update(mergeSchema='true', pathGlobFilter=names or ('*.parquet' if parquet_count else '*')) %}
     {# Spark either reads name=value folders as columns, or looks inside other folders. #}
     {% if partitioned_count and partitioned_count == parquet_count %}

@@ -2,7 +2,7 @@
    With keep_saved, a retyped column keeps its saved value under the name "_saved:<column>". #}
 {% macro _staged_rows(relation, carried, keep_saved) %}
     {% set panel = panelscale._panel() %}
-    {% if not execute %}
+    {% if not panelscale._is_open() %}
         {{ return('select * from ' ~ relation) }}
     {% endif %}
     {% set typed = panelscale._typed_columns(panel.source, panel.roles) %}
@@ -36,24 +36,29 @@
 
 
 {# SQL over base_panel: a feature as a number, before NaN and infinities become missing. #}
-{% macro _saved_number(panel, feature) %}
+{% macro _saved_number(panel, feature, is_plain=false) %}
     {% set source = panel.source if feature in panel.source.columns else panel.side %}
-    {{ return(panelscale._as_number(panelscale._saved(feature), panel.columns[feature], source)) }}
+    {{ return(panelscale._as_number(panelscale._saved(feature), panel.columns[feature], source, is_plain)) }}
 {% endmacro %}
 
 
 {# True where a feature was saved as NaN or an infinity, and otherwise NULL. #}
 {% macro _is_non_finite(panel, feature) %}
-    {% set saved = panelscale._saved_number(panel, feature) %}
-    {{ return('case when not ' ~ panelscale._dialect().finite.format(saved) ~ ' then true end') }}
+    {% set number = panelscale._saved_number(panel, feature, is_plain=true) %}
+    {{ return('case when not ' ~ panelscale._dialect().finite.format(number) ~ ' then true end') }}
 {% endmacro %}
 
 
 {# The side file, typed like the panel. #}
 {% macro _typed_attributes(panel) %}
     {% set side = panel.side %}
-    {% set roles = dict(panel.roles, **{side.symbol: 'key', side.date or '': 'time'}) %}
-    {{ return(panelscale._select(panelscale._typed_columns(side, roles), side.relation ~ ' as saved')) }}
+    {% set typed = panelscale._typed_columns(side, panelscale._side_roles(panel)) %}
+    {{ return(panelscale._select(typed, side.relation ~ ' as saved')) }}
+{% endmacro %}
+
+
+{% macro _side_roles(panel) %}
+    {{ return(dict(panel.roles, **{panel.side.symbol: 'key', panel.side.date or '': 'time'})) }}
 {% endmacro %}
 
 

@@ -19,8 +19,7 @@
         {% set parents = node.depends_on.nodes if node.resource_type == 'test' else [id] %}
         {% do needed.append(id) if parents and not parents | reject('in', upstream) | list %}
     {% endfor %}
-    {# It reads no input, so a selection such as my_factors+ leaves it out, and nothing is made from it. #}
-    {{ return(needed | reject('eq', 'model.panelscale.installed_packages') | list) }}
+    {{ return(needed) }}
 {% endmacro %}
 
 
@@ -64,7 +63,7 @@
 
 {# Runs after the last read of the input. #}
 {% macro _refuse_unsound_build(dates, audit) %}
-    {% if not execute or flags.EMPTY %}
+    {% if not panelscale._is_open() or flags.EMPTY %}
         {{ return('') }}
     {% endif %}
     {% do panelscale._refuse_earlier_tables(dates) %}
@@ -72,7 +71,7 @@
     {% if audit and run_query('select 1 from ' ~ audit ~ ' limit 1') %}
         {% do panelscale._refuse('The draft differs from the models, so it is not published. See draft_audit.') %}
     {% endif %}
-    {% for source in panelscale._panel().inputs %}
+    {% for source in panelscale._file_sources(panelscale._panel()) %}
         {% set before, now = source.listed, panelscale._list_files(source.listing) %}
         {% for name in (before | list + now | list) if before.get(name) != now.get(name) %}
             {% do panelscale._refuse(

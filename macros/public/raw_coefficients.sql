@@ -1,6 +1,6 @@
 {% macro raw_coefficients(relation, fold=none) -%}
 {%- set parameters = ref('panelscale', 'scaler_parameters') %}
-{%- set lines = panelscale._fitted_lines(parameters, fold) if execute else [] -%}
+{%- set lines = panelscale._fitted_lines(parameters, fold) if panelscale._is_open() else [] -%}
 with
 
 lines as (

@@ -24,6 +24,7 @@
     {# The steps read typed columns under the saved names, so the saved values travel under others. #}
     {% set roles = {}.fromkeys(steps | sum(attribute='groups', start=[]), 'key') %}
     {% do roles.update({}.fromkeys(steps | sum(attribute='numbers', start=recipes[0].features), 'number')) %}
+    {% do panelscale._refuse_ambiguous_columns({'columns': columns, 'relation': relation}, roles) %}
     {% set rows = panelscale._select(
         panelscale._typed_columns({'columns': columns}, roles) + [panelscale._dialect().row_number ~ ' as _row'],
         '(select * from ' ~ relation ~ ') as saved'

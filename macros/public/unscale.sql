@@ -1,6 +1,6 @@
 {% macro unscale(relation, column, scaled_feature) %}
     {% set stg_panel, parameters = ref('panelscale', 'stg_panel'), panelscale._parameters() %}
-    {% if not execute %}
+    {% if not panelscale._is_open() %}
         {{ return('select 1') }}
     {% endif %}
     {% set panel = panelscale._panel() %}

@@ -38,7 +38,7 @@
         'panelscale: scaled ' ~ panel.features | length ~ ' features by '
             ~ panel.recipes | map(attribute='name') | join(', ')
         ~ ' over {:,} rows and {:,} dates'.format(size[0] | int, size[1])
-        ~ (' of the synthetic sample' if panel.source.is_sample else '')
+        ~ (' of the synthetic sample' if panelscale._settings().is_sample else '')
         ~ '. Wrote ' ~ panel.output_dir ~ '/' ~ panelscale._dataset_name() ~ ' and scaling_report.csv.'
     ) }}
 {% endmacro %}

@@ -38,7 +38,7 @@
 {# `rows` with one row per value of `columns`: (keep..., position, feature, recipe, scaled_feature, value).
    `keep` maps a name to SQL. #}
 {% macro _long_format(rows, columns, keep={}, keep_missing=false) %}
-    {% if not execute %}
+    {% if not panelscale._is_open() %}
         {{ return('') }}
     {% endif %}
     {% set cells = [] %}

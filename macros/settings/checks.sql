@@ -15,6 +15,7 @@
         is_duckdb=target.type == 'duckdb',
         is_spark=target.type == 'spark',
         is_monthly=settings.layout == 'monthly',
+        is_sample='path' not in given and 'relation' not in given,
         has_relation='relation' in given,
         has_label='label' in given,
         has_training='train' in given or 'folds' in given or 'parameters' in given,
@@ -24,6 +25,7 @@
         train=panelscale._parse_train(settings.train),
         folds=panelscale._parse_folds(settings.folds)
     ) %}
+    {% do settings.update(panelscale._input_settings(settings)) %}
     {% do panelscale._refuse_conflicts(settings) %}
     {{ return(settings) }}
 {% endmacro %}
@@ -50,13 +52,6 @@
                 'Unknown panel_timezone "' ~ value ~ '".'
                 ~ panelscale._did_you_mean(value, modules.pytz.common_timezones)
             ) %}
-        {% elif name == 'attributes' %}
-            {% do panelscale._refuse_unknown(
-                value, ['path', 'date', 'static'], 'panel_attributes has the unknown key'
-            ) %}
-            {% do panelscale._refuse(
-                'panel_attributes needs a path: {path: industries.parquet, date: effective_date}.'
-            ) if not value.path %}
         {% endif %}
     {% endfor %}
 {% endmacro %}

@@ -32,6 +32,7 @@
     {{ return({
         'path': none,
         'relation': none,
+        'wide': false,
         'csv_options': {},
         'symbol': 'symbol',
         'date': 'trade_date',

@@ -1,7 +1,7 @@
 {{ config(enabled=_settings().has_label, materialized='table') }}
 
 {%- set panel = _panel() %}
-{%- if execute and not _settings().label_horizon %}
+{%- if _is_open() and not _settings().label_horizon %}
 {%- do log('panelscale: set panel_label_horizon to get t-statistics and Sharpe ratios in factor_summary.', true) %}
 {%- endif %}
 

@@ -18,5 +18,5 @@
     'parameters_table': parameters and parameters.render(),
     'months_table': months and months.render(),
     'em_table': _em_runs(),
-} if execute else {} %}
+} if _is_open() else {} %}
 select {{ _text(tojson(settings)) }} as settings_json

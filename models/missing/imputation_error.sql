@@ -2,7 +2,7 @@
 
 {%- set panel = _panel() %}
 {%- set cap = _in_universe(_market_cap(panel), panel.universe) %}
-{%- set decile = _inline(_parse_step('bucket', 'deciles'), cap, {'section': [panel.date]}) if execute %}
+{%- set decile = _inline(_parse_step('bucket', 'deciles'), cap, {'section': [panel.date]}) if _is_open() %}
 
 with
 

@@ -2,4 +2,4 @@
 
 {%- set published = ref('panelscale', _dialect().publish_model) %}
 -- depends_on: {{ ref('panelscale', 'base_panel') }}
-{{ _read_output('ml_dataset_folds.parquet', published) if execute }}
+{{ _read_output('ml_dataset_folds.parquet', published) if _is_open() }}

@@ -2,4 +2,4 @@
 
 {%- set published = ref('panelscale', _dialect().publish_model) %}
 -- depends_on: {{ ref('panelscale', 'base_panel') }}
-{{ _read_output(_dataset_name(), published) if execute }}
+{{ _read_output(_dataset_name(), published) if _is_open() }}

@@ -2,13 +2,13 @@
 
 -- depends_on: {{ source('panelscale', 'panel') }}
 {%- if _settings().is_duckdb %}
--- depends_on: {{ ref('panelscale', 'installed_packages') }}
+-- depends_on: {{ ref('panelscale', 'read_input') }}
 {%- endif %}
 {%- if _settings().has_relation %}
 -- depends_on: {{ ref('panelscale', 'given_panel') }} {{ _given_relation() if not execute }}
 {%- endif %}
 {%- set panel = _panel() %}
-{%- set saved = panel.source.relation if execute else 'saved' %}
+{%- set saved = panel.source.relation or 'saved' %}
 {#- Spark's rows have no order, and it would shuffle a view that numbers them anew. #}
 {%- set row_number = '0' if _settings().is_spark else panel.source.row_number or _dialect().row_number %}
 {%- set numbered = '(select *, ' ~ row_number ~ ' as _row from ' ~ saved ~ ')' %}

@@ -5,11 +5,11 @@
 ) }}
 
 {%- set panel = _panel() %}
-{%- set checks = _unreadable_values(panel.source, panel.roles).values() if execute else [] %}
+{%- set checks = _unreadable_values(panel.source, panel.roles).values() if _is_open() else [] %}
 {%- set spellings = 'select count(distinct ' ~ panel.symbol ~ ') from ' ~ panel.source.relation %}
 {#- The count costs a scan, and only an engine that keeps the ids in a bit string needs it. #}
 {%- set count_ids = _dialect().count_distinct_ids %}
-{%- set most_symbols = run_query(spellings)[0][0] if execute and '{1}' in count_ids else 0 %}
+{%- set most_symbols = run_query(spellings)[0][0] if _is_open() and '{1}' in count_ids else 0 %}
 
 with
 
@@ -34,7 +34,7 @@ dates as (
         count_if(
             {{ checks | map(attribute='found') | join('\n            or ') }}
         ) as unreadable_count,
-        {%- if _settings().is_monthly and execute %}
+        {%- if _settings().is_monthly and _is_open() %}
         sum({{ _row_fingerprint(panel) }}) as fingerprint,
         {%- endif %}
         min(panel._row) as first_row,

@@ -1,14 +1,24 @@
 version: 2
 
 models:
-  - name: installed_packages
-    description: One row per Python package that this build needs. A missing one stops the build before any work.
+  - name: input_settings
+    description: One row, which tells read_input where the files are and how they were saved.
+    columns:
+      - {name: settings_json, description: "The paths, keys and CSV options, as JSON."}
+
+  - name: read_input
+    description: >-
+      One row per input that is files. It finds and checks them. Parquet files that agree on their columns stay where
+      they are, and all else is copied to one parquet file beside the database. A missing Python package stops the
+      build here, before any work.
     config:
       enabled: >-
         {{ target.type == 'duckdb' and (project_name == 'panelscale' or var('panel_path', none) is not none or
         var('panel_relation', none) is not none) }}
     columns:
-      - {name: package, description: Its name for pip.}
+      - {name: input, description: "panel, or side for panel_attributes."}
+      - {name: request_json, description: The settings that it was read with.}
+      - {name: description_json, description: "Its files and columns, and the SQL that reads them."}
 
   - name: given_panel
     description: >-
@@ -17,7 +27,7 @@ models:
 
   - name: base_panel
     description: >-
-      One row per input row. The only model that reads the file: it types the keys and features, joins the side file
+      One row per input row. It types the keys and features, joins the side file
       as of each date, and keeps each retyped column's saved value for the export.
     columns:
       - &symbol {name: symbol, description: The stock's code.}

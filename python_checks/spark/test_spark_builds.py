@@ -108,7 +108,7 @@ def test_reports_and_macros_agree_with_duckdb(folder, on_duckdb, spark):
         each.build(PANEL, recipes=recipes, train={"end": "2025-01-31"})
 
     of_duckdb_export = ["build_settings", "cli_macros", "draft_dataset", "draft_audit", "published_files"]
-    of_duckdb_export += ["draft_rows", "installed_packages", "panelscale_relations"]
+    of_duckdb_export += ["draft_rows", "input_settings", "read_input", "panelscale_relations"]
     of_one_run = ["base_panel", "panel_dates", "checked_build"]
     names = set(on_duckdb.query("show tables").name) - {*of_duckdb_export, *of_one_run}
     assert {

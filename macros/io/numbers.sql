@@ -1,0 +1,76 @@
+{# NaN and infinities are missing. A value whose square overflows would spoil a variance, so it is refused.
+   Parquet statistics hide NaN from a comparison, so the finite check can't be left out. #}
+{% macro _valid_number(number, name, in_window=false) %}
+    {% set dialect = panelscale._dialect() %}
+    {% set message = 'concat(' ~ panelscale._text('panelscale: ' ~ name ~ ' holds ') ~ ', ' ~ number
+        ~ ", ', and the limit is 1e150. If it marks a missing value, save it as NULL.')" %}
+    {# DuckDB won't order a window by error(), so there a cast that must fail carries the message. #}
+    {% set stop = 'cast(' ~ message ~ ' as double)' if in_window else dialect.error.format(message) %}
+    {{ return(
+        'case\n    when not ' ~ dialect.finite.format(number) ~ ' then null'
+        ~ '\n    when abs(' ~ number ~ ') > 1e150\n        then ' ~ stop ~ '\n    else ' ~ number ~ '\nend'
+    ) }}
+{% endmacro %}
+
+
+{# SQL that reads a column as numbers. Text is NULL unless it is one, plain or as vendors print it. #}
+{% macro _as_number(column, kind, source, is_plain=false) %}
+    {% if not panelscale._is_text_number(kind) %}
+        {{ return('cast(' ~ column ~ ' as double)') }}
+    {% endif %}
+    {% set text = panelscale._number_text(column, source) %}
+    {% set plain = panelscale._dialect().parse_number.format(text) %}
+    {{ return(plain if is_plain else 'coalesce(' ~ plain ~ ', ' ~ panelscale._printed_number(text) ~ ')') }}
+{% endmacro %}
+
+
+{% macro _is_text_number(kind) %}
+    {{ return(kind not in ['float', 'integer', 'boolean', 'empty']) }}
+{% endmacro %}
+
+
+{# With a decimal point. Swapped, not replaced: beside decimal commas, 1.5 must not pass as a number. #}
+{% macro _number_text(column, source) %}
+    {% set text = 'trim(cast(' ~ column ~ ' as string))' %}
+    {{ return('translate(' ~ text ~ ", ',.', '.,')" if source.get('decimal_separator') == ',' else text) }}
+{% endmacro %}
+
+
+{# 26.70%, 286.86M, 1.2亿, $1,137,452 or (3.5). The unit becomes an exponent, so the digits are rounded once. #}
+{% macro _printed_number(text) %}
+    {% set powers = {
+        '%': -2, '％': -2, 'k': 3, 'K': 3, 'M': 6, 'B': 9, 'T': 12, '万': 4, '百万': 6, '千万': 7, '亿': 8, '万亿': 12
+    } %}
+    {% set marks, currencies, units = panelscale._thousands_marks(), '$¥￥€£', powers | join('|') %}
+    {% set whole = '([1-9][0-9]?[0-9]?([M][0-9][0-9][0-9]?)*[M][0-9]{3}|[0-9]*)'.replace('M', marks) %}
+    {% set amount = '[' ~ currencies ~ ']?' ~ whole ~ '([.][0-9]+)? ?(' ~ units ~ ')?' %}
+    {% set form = panelscale._text('^([-−+]?' ~ amount ~ '|[(]' ~ amount ~ '[)])$') %}
+    {% set dropped = ')' ~ marks ~ currencies ~ powers | join | unique(case_sensitive=true) | join %}
+    {% set exponents = [] %}
+    {% for unit, power in powers.items() %}
+        {% do exponents.append("when '" ~ unit ~ "' then 'e" ~ power ~ "'") %}
+    {% endfor %}
+    {{ return(
+        'case when ' ~ panelscale._dialect().matches.format(text, form) ~ ' then try_cast('
+        ~ '\n    translate(' ~ text ~ ', ' ~ panelscale._text('−(' ~ dropped) ~ ", '--')"
+        ~ '\n    || case regexp_extract(' ~ text ~ ", '(" ~ units ~ ")[)]?$', 1) " ~ exponents | join(' ')
+        ~ " else '' end\nas double) end"
+    ) }}
+{% endmacro %}
+
+
+{% macro _thousands_marks() %}
+    {{ return(", '’\xa0\u202f") }}
+{% endmacro %}
+
+
+{% macro _blanks() %}
+    {{ return(['', '-', '--', '—', 'na', 'n/a', '#n/a', '#n/a n/a', '<na>', 'nan', 'none', 'null']) }}
+{% endmacro %}
+
+
+{% macro _is_blank(column) %}
+    {{ return(
+        'coalesce(lower(trim(cast(' ~ column ~ " as string))), '') in ('" ~ panelscale._blanks() | join("', '") ~ "')"
+    ) }}
+{% endmacro %}

@@ -1,0 +1,52 @@
+{# What panelscale/reading is asked to read: `panel` and `side`, where they are files. #}
+{% macro _input_requests(settings) %}
+    {% set requests = {} %}
+    {% if not settings.has_relation %}
+        {% set sample = panelscale._project().project_root ~ '/seeds/synthetic_panel.parquet' %}
+        {% set path = sample if settings.is_sample else settings.path %}
+        {% do requests.update(panel=panelscale._request(settings, dict(settings, path=path), 'panel_path')) %}
+    {% endif %}
+    {% if settings.attributes %}
+        {% do requests.update(side=panelscale._request(settings, settings.attributes, 'panel_attributes.path')) %}
+    {% endif %}
+    {% do panelscale._refuse_overlap(requests.values() | map(attribute='location'), panelscale._output_dir(settings)) %}
+    {{ return(requests) }}
+{% endmacro %}
+
+
+{% macro _request(settings, input, setting) %}
+    {{ return({
+        'setting': setting,
+        'path': input.path | string,
+        'location': panelscale._absolute(input.path).rstrip('/'),
+        'symbol': settings.symbol | string,
+        'date': input.date,
+        'is_wide': input.wide,
+        'is_side': setting != 'panel_path',
+        'csv_options': input.csv_options,
+        'timezone': settings.timezone,
+    }) }}
+{% endmacro %}
+
+
+{# The source that the model read_input made of a request. None where a command only compiles, and can't know it. #}
+{% macro _read_source(name, request) %}
+    {% set table = panelscale._built_model('read_input') if target.type == 'duckdb' %}
+    {% set read = run_query('select * from ' ~ table.render()) if table else [] %}
+    {% for input, asked, described in read if input == name and fromjson(asked) == request %}
+        {{ return(fromjson(described)) }}
+    {% endfor %}
+
+    {% set is_plain = request.location.endswith('.parquet') and not request.is_wide and not request.date.is_added %}
+    {% if target.type == 'spark' or is_plain %}
+        {% set is_sample = name == 'panel' and panelscale._settings().is_sample %}
+        {{ return(panelscale._open_files(
+            panelscale._literal_path(request.path) if is_sample else request.path, request.setting
+        )) }}
+    {% elif flags.WHICH in ['build', 'run', 'test', 'show', 'run-operation'] %}
+        {% do panelscale._refuse(
+            request.location ~ ' has not been read with these settings. Run dbt build, or select read_input too.'
+        ) %}
+    {% endif %}
+    {{ return(none) }}
+{% endmacro %}

@@ -1,0 +1,13 @@
+{{ config(enabled=_settings().is_duckdb) }}
+
+-- depends_on: {{ source('panelscale', 'panel') }}
+{%- if _settings().has_relation %}
+-- depends_on: {{ ref('panelscale', 'given_panel') }}
+{%- endif %}
+{#- A Python model can't call a macro. #}
+{%- set settings = {
+    'requests': _input_requests(_settings()),
+    'project': _project().project_root,
+    'schema': this.schema,
+} if execute else {} %}
+select {{ _text(tojson(settings)) }} as settings_json

@@ -1,0 +1,84 @@
+"""Reads each input that the settings name, and describes it for the macros."""
+
+import json
+from base64 import b64encode
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from panelscale.build import Relation, Session
+from panelscale.macros import querying
+from panelscale.reading.columns import repeated_names
+from panelscale.reading.copies import Copies
+from panelscale.reading.csv_text import check_encoding, open_csv
+from panelscale.reading.csv_types import Notation, decimal_separator_in
+from panelscale.reading.listing import File, find_files
+from panelscale.reading.long import LongFiles
+from panelscale.reading.parquet_rows import open_parquet
+from panelscale.reading.request import Request, folded
+from panelscale.reading.wide import read_wide
+
+DESCRIBED = pa.schema(dict.fromkeys(["input", "request_json", "description_json"], pa.string()))
+
+
+def read_inputs(session: Session, input_settings: Relation) -> pa.Table:
+    settings = json.loads(input_settings.fetchall()[0][0])
+    macros, requests = querying(Path(settings["project"]), session), settings["requests"]
+    with Copies(session, settings["schema"]) as copies:
+        described = [read(name, Request(**requests[name], session=session, macros=macros), copies) for name in requests]
+    described = [each | macros._duckdb_parquet_source(each["parquet"], each["is_uniform"]) for each in described]
+    columns = [list(requests), list(map(json.dumps, requests.values())), list(map(json.dumps, described))]
+    return pa.table(columns, schema=DESCRIBED)
+
+
+def read(name: str, request: Request, copies: Copies) -> dict[str, Any]:
+    files = find_files(request)
+    if not files:
+        request.macros._refuse_no_file(request.setting, request.path, request.location)
+    # Taken before any row, so that publishing sees each change from here on.
+    listed = request.macros._duckdb_listed([request.macros._literal_path(str(file.path)) for file in files])
+    notation, copy = notation_of(files, request), copies.drafts / f"{name}.parquet"
+    rows = (
+        read_wide(files, request, notation, copy) if request.is_wide else LongFiles(files, request, notation).read(copy)
+    )
+    request.log_notes()
+    return {
+        **listed,
+        **notation.for_sql,
+        "pattern": request.location,
+        "files": [str(file.path) for file in files],
+        "first_rows": rows.first_rows,
+        "file_of": {file.stem: str(file.path) for file in files if request.is_wide},
+        "parquet": [str(copies.lasting(path)) for path in rows.parquet],
+        "is_uniform": rows.is_uniform,
+        "arrow_schema": b64encode(rows.schema.remove_metadata().serialize()).decode(),
+        "zone": recorded_zone(files, rows.schema, request),
+        "has_unpadded_symbols": rows.has_unpadded_symbols,
+        "repeated_names": sorted({*rows.repeated_names, *repeated_names(rows.schema.names)}),
+    }
+
+
+def notation_of(files: list[File], request: Request) -> Notation:
+    """The options are for CSV. One input has one decimal separator, which the first file to show one decides."""
+    check_encoding(request)
+    paths = [file.path for file in files if file.is_csv]
+    options = dict(request.csv_options) if paths else {}
+    for path in paths:
+        if options.get("decimal_separator"):
+            break
+        with open_csv(path, request) as file:
+            options["decimal_separator"] = decimal_separator_in(file.layout.first_rows, file.layout.syntax.delimiter)
+    return Notation(options, request.session)
+
+
+def recorded_zone(files: list[File], schema: pa.Schema, request: Request) -> str | None:
+    """Parquet itself says only that times are instants, which Arrow shows as UTC. Its own schema has the zone."""
+    dates = [field.type for field in schema if folded(field.name) == folded(request.date["name"])]
+    zone = getattr(dates[0], "tz", None) if dates else None
+    for file in files if zone == "UTC" else []:
+        if not file.is_csv:
+            with open_parquet(file.path) as parquet:
+                if b"ARROW:schema" not in (parquet.metadata.metadata or {}):
+                    return None
+    return zone

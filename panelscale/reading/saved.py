@@ -1,0 +1,52 @@
+"""Gives the input's columns back as they were saved, after they have been through SQL."""
+
+from base64 import b64decode
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.types as is_
+
+from panelscale.reading.columns import converted, plain
+from panelscale.reading.parquet_rows import ROWS_PER_FILE, RowReader
+
+
+class SavedColumns:
+    def __init__(self, source: dict[str, Any]) -> None:
+        """A relation has no Arrow schema. Of a file, SQL has the same columns, but calls a second `vol` vol_1."""
+        self.fields: dict[str, pa.Field] = {}
+        if "arrow_schema" in source:
+            schema = pa.ipc.read_schema(pa.py_buffer(b64decode(source["arrow_schema"])))
+            self.fields = dict(zip(source["columns"], schema, strict=True))
+        self.reader = cache(lambda place: RowReader(Path(source["parquet"][place])))
+
+    def restored(self, table: pa.Table) -> pa.Table:
+        """`table` has the column _row, which is dropped."""
+        rows, table = table["_row"].to_numpy(), table.drop_columns("_row")
+        fields = [self.fields.get(field.name, field) for field in table.schema]
+        columns = [
+            converted(values, field.type)
+            if name not in self.fields or survives_sql(field.type)
+            else self.read(field, rows)
+            for name, field, values in zip(table.column_names, fields, table.columns, strict=True)
+        ]
+        return pa.table(columns, schema=pa.schema(fields))
+
+    def read(self, field: pa.Field, rows: np.ndarray) -> pa.ChunkedArray:
+        order = rows.argsort(kind="stable")
+        files, places = np.divmod(rows[order], ROWS_PER_FILE)
+        chunks = []
+        for file, some in zip(np.unique(files), np.split(places, np.flatnonzero(np.diff(files)) + 1), strict=False):
+            reader = self.reader(file)
+            has_column = field.name in reader.names
+            chunks += reader.take(field.name, some).chunks if has_column else [pa.nulls(len(some), field.type)]
+        return pa.chunked_array(chunks, field.type).take(order.argsort(kind="stable"))
+
+
+def survives_sql(kind: pa.DataType) -> bool:
+    """Whether a cast undoes all that DuckDB does to it."""
+    checks = [is_.is_integer, is_.is_floating, is_.is_boolean, is_.is_null, is_.is_date, is_.is_timestamp]
+    is_text = plain(kind) == pa.string() and not is_.is_dictionary(kind)
+    return is_text or any(check(kind) for check in checks)
