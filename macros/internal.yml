@@ -74,6 +74,7 @@ macros:
   - {name: _examples, docs: *hidden}
   - {name: _existing_relations, docs: *hidden}
   - {name: _features_per_fit, docs: *hidden}
+  - {name: _file_holding, docs: *hidden}
   - {name: _file_sources, docs: *hidden}
   - {name: _fill, docs: *hidden}
   - {name: _find_column, docs: *hidden}
@@ -339,6 +340,7 @@ macros:
   - {name: _values, docs: *hidden}
   - {name: _variances, docs: *hidden}
   - {name: _wall_clock, docs: *hidden}
+  - {name: _warn_of_similar_groups, docs: *hidden}
   - {name: _warning_lines, docs: *hidden}
   - {name: _warnings, docs: *hidden}
   - {name: _where_scoped, docs: *hidden}

@@ -1,4 +1,6 @@
 import direct
+import logging
+
 import pytest
 from harness import Runner
 from hypothesis import settings
@@ -29,3 +31,10 @@ def quick(runner):
 def scale(request):
     """Scales a frame by the SQL of scaled_recipes, and by that of the runner."""
     return lambda frame, recipes, **settings: direct.scale(frame, recipes, request.param, **settings)
+
+
+@pytest.fixture
+def notes(caplog):
+    """Holds what the Python package logs, as `notes.text`."""
+    caplog.set_level(logging.INFO, "panelscale")
+    return caplog

@@ -14,6 +14,8 @@ import uuid
 from types import SimpleNamespace
 
 import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 import yaml
 from harness import Folder
@@ -115,7 +117,7 @@ class Quick(Folder):
 
     def run_sql(self, name, file):
         config = {}
-        sql = self.render(file.read_text(), config=lambda **given: config.update(given) or "")
+        sql = self.render(file.read_text("utf-8"), config=lambda **given: config.update(given) or "")
         assert config["enabled"], f"{name} is off"
         self.render(config.get("pre_hook", ""))
         self.database.execute(f"create {'table' if config.get('materialized') == 'table' else 'view'} {name} as {sql}")
@@ -135,6 +137,25 @@ class Quick(Folder):
     def run(self):
         self.start()
         self.ref("ml_dataset_scaled")
+
+    def staged(self, **settings):
+        """stg_panel, for tests of reading that need nothing scaled."""
+        self.use(**{"recipes": {"a": ["arctan"]}} | settings).start()
+        return self.query("from stg_panel")
+
+    def save(self, files):
+        """Name -> text, bytes, a frame or an Arrow table."""
+        for name, content in files.items():
+            path = self.path / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, str | bytes):
+                path.write_bytes(content.encode() if isinstance(content, str) else content)
+            else:
+                pq.write_table(pa.table(content), path)
+        return self
+
+    def written(self, name="ml_dataset_scaled.parquet"):
+        return pq.ParquetFile(self.outputs / name).read()
 
     def refusal(self, panel=None, **settings):
         before = self.files()

@@ -40,3 +40,45 @@
         ) %}
     {% endfor %}
 {% endmacro %}
+
+
+{# 1 and 000001 are one stock whose zeros a spreadsheet dropped, unless they share a date. #}
+{% macro _refuse_lost_zeros(panel, rows) %}
+    {% if panel.columns[panel.source.symbol] != 'text' %}
+        {{ return('') }}
+    {% endif %}
+    {% set symbols = '(select distinct ' ~ panel.symbol ~ ' as symbol from ' ~ rows ~ ')' %}
+    {% set twins = run_query(
+        'select min(symbol), max(symbol) from ' ~ symbols ~ ' as symbols where '
+        ~ panelscale._dialect().matches.format('symbol', "'^[0-9]{1,18}$'")
+        ~ " group by try_cast(symbol as bigint) having min(symbol) like '0%' and max(symbol) not like '0%'"
+        ~ ' order by 1 limit 1'
+    ) %}
+    {% for padded, bare in twins if not run_query(
+        'select 1 from ' ~ rows ~ ' where ' ~ panel.symbol ~ " in ('" ~ padded ~ "', '" ~ bare ~ "') group by "
+        ~ panel.date ~ ' having count(*) > 1 limit 1'
+    ) %}
+        {% do panelscale._refuse(
+            panelscale._the_column(panel.source.symbol, panel.source) ~ 'has "' ~ padded ~ '" on some dates and "'
+            ~ bare ~ '" on others, which would be two stocks. Give each symbol its leading zeros.'
+        ) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{# They stay apart, as codes such as A and a may well differ. #}
+{% macro _warn_of_similar_groups(panel, rows) %}
+    {% set letters = 'abcdefghijklmnopqrstuvwxyz0123456789' %}
+    {% set full_width = 'ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ０１２３４５６７８９' %}
+    {% for name in panel.steps | sum(attribute='groups', start=[]) | unique if panel.columns[name] == 'text' %}
+        {% set alike = run_query(
+            "select concat_ws('\", \"', min(label), max(label)) from (select distinct " ~ panelscale._quote(name)
+            ~ ' as label from ' ~ rows ~ ") as labels group by translate(lower(label), '" ~ full_width ~ " .', '"
+            ~ letters ~ "') having count(*) > 1 and max(length(label)) > 2 order by 1 limit 1"
+        ) %}
+        {% do log(
+            'panelscale: "' ~ alike[0][0] ~ '" are separate groups of "' ~ name ~ '". If they are one, spell them alike.',
+            true
+        ) if alike %}
+    {% endfor %}
+{% endmacro %}

@@ -54,11 +54,12 @@
         {% do panelscale._refuse_unreadable(panel.source, panel.roles, rows, has_row_numbers=true) %}
     {% endif %}
     {% if totals[2] %}
-        {% do panelscale._refuse_repeats([panel.symbol, panel.date], rows, 'The input') %}
+        {% do panelscale._refuse_repeats([panel.symbol, panel.date], panel.source, rows, has_row_numbers=true) %}
     {% endif %}
     {% do panelscale._refuse_lost_zeros(panel, rows) %}
     {% do panelscale._refuse_lone_rows(panel, totals[3] | int, totals[4] | int, dates) %}
     {% do panelscale._refuse_unknown_zone(panel, dates) %}
+    {% do panelscale._warn_of_similar_groups(panel, rows) %}
     {% do panelscale._refuse_empty_windows(panel, dates) if panelscale._settings().parameters is none %}
     {{ return('') }}
 {% endmacro %}
@@ -74,30 +75,6 @@
             ~ panelscale._examples(['trade_date'], dates ~ ' where row_count = 1')
             ~ '. To compare the rows of each day, set panel_date: {day_of: ' ~ panel.source.date ~ '}.'
             ~ ' Otherwise check panel_symbol and panel_date, or scale along time with window: 60 or fit: true.'
-        ) %}
-    {% endfor %}
-{% endmacro %}
-
-
-{# 1 and 000001 are one stock whose zeros a spreadsheet dropped, unless they share a date. #}
-{% macro _refuse_lost_zeros(panel, rows) %}
-    {% if panel.columns[panel.source.symbol] != 'text' %}
-        {{ return('') }}
-    {% endif %}
-    {% set symbols = '(select distinct ' ~ panel.symbol ~ ' as symbol from ' ~ rows ~ ')' %}
-    {% set twins = run_query(
-        'select min(symbol), max(symbol) from ' ~ symbols ~ ' as symbols where '
-        ~ panelscale._dialect().matches.format('symbol', "'^[0-9]{1,18}$'")
-        ~ " group by try_cast(symbol as bigint) having min(symbol) like '0%' and max(symbol) not like '0%'"
-        ~ ' order by 1 limit 1'
-    ) %}
-    {% for padded, bare in twins if not run_query(
-        'select 1 from ' ~ rows ~ ' where ' ~ panel.symbol ~ " in ('" ~ padded ~ "', '" ~ bare ~ "') group by "
-        ~ panel.date ~ ' having count(*) > 1 limit 1'
-    ) %}
-        {% do panelscale._refuse(
-            panelscale._the_column(panel.source.symbol, panel.source) ~ 'has "' ~ padded ~ '" on some dates and "'
-            ~ bare ~ '" on others, which would be two stocks. Give each symbol its leading zeros.'
         ) %}
     {% endfor %}
 {% endmacro %}
@@ -131,20 +108,32 @@
 {% endmacro %}
 
 
-{# The start of a message. It names the file that holds `row`, or the wide file of that name, or else the path. #}
-{% macro _the_column(name, source, row=false) %}
-    {% set files = source.get('files', []) %}
+{# The file that holds a row of base_panel, or the input's path where no one file does. #}
+{% macro _file_holding(source, row) %}
     {% set started = source.get('first_rows', []) | select('le', row | int) | list if row is not false %}
-    {% set file = files[started | length - 1] if started else source.get('file_of', {}).get(name, source.pattern) %}
+    {{ return(source.files[started | length - 1] if started else source.get('pattern')) }}
+{% endmacro %}
+
+
+{# The start of a message, which names the file. #}
+{% macro _the_column(name, source, row=false) %}
+    {% set file = source.get('file_of', {}).get(name) or panelscale._file_holding(source, row) %}
     {{ return(('In ' ~ file ~ ', the' if file else 'The') ~ ' column "' ~ name ~ '" ') }}
 {% endmacro %}
 
 
-{% macro _refuse_repeats(keys, rows, subject) %}
-    {% set examples = panelscale._examples(keys, rows ~ ' group by ' ~ keys | join(', ') ~ ' having count(*) > 1') %}
+{% macro _refuse_repeats(keys, source, rows, has_row_numbers=false) %}
+    {% set repeated = rows ~ ' group by ' ~ keys | join(', ') ~ ' having count(*) > 1' %}
+    {% set examples = panelscale._examples(keys, repeated) %}
     {% if examples %}
+        {% set files = [] %}
+        {% set ends = 'select min(_row), max(_row) from ' ~ repeated ~ ' order by 1 limit 1' %}
+        {% for row in (run_query(ends)[0] if has_row_numbers else [false]) %}
+            {% do files.append(panelscale._file_holding(source, row) or 'panel_relation') %}
+        {% endfor %}
         {% do panelscale._refuse(
-            subject ~ ' has a repeated (' ~ keys | join(', ') ~ '): ' ~ examples ~ '. Keep one row for each.'
+            'There is a repeated (' ~ keys | join(', ') ~ ') in ' ~ files | unique | join(' and ') ~ ': ' ~ examples
+            ~ '. Keep one row for each.'
         ) %}
     {% endif %}
 {% endmacro %}
@@ -164,9 +153,7 @@
             ~ '; the panel has ' ~ panelscale._examples([panel.symbol], panel_rows) ~ '. Spell them the same way.'
         ) %}
     {% endif %}
-    {% do panelscale._refuse_repeats(
-        [symbol] + ([panelscale._quote(side.date)] if side.date else []), matched, 'panel_attributes'
-    ) %}
+    {% do panelscale._refuse_repeats([symbol] + panelscale._quote_all([side.date] | select), side, matched) %}
 {% endmacro %}
 
 

@@ -65,7 +65,7 @@
 
 
 {% macro _blanks() %}
-    {{ return(['', '-', '--', '—', 'na', 'n/a', '#n/a', '#n/a n/a', '<na>', 'nan', 'none', 'null']) }}
+    {{ return(['', '-', '--', '—', 'na', 'n/a', '#n/a', '#n/a n/a', '#div/0!', '<na>', 'nan', 'none', 'null']) }}
 {% endmacro %}
 
 

@@ -1,8 +1,8 @@
 """Finds the data files at a path: a file, a folder or a glob."""
 
-import glob
 import re
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -46,15 +46,21 @@ def find_files(request: Request) -> list[File]:
         return [File(location, Path(location.name))]
     root = next(folder for folder in [location, *location.parents] if folder.is_dir())
     pattern = location.relative_to(root)
-    suffix = pattern.suffix if pattern.suffix[1:].isalnum() else ""
-    any_case = str(pattern).removesuffix(suffix) + re.sub(r"[a-zA-Z]", lambda x: f"[{x[0]}{x[0].swapcase()}]", suffix)
-    # Unlike Path.glob, this follows links.
-    names = glob.glob(any_case, root_dir=root, recursive=True)  # noqa: PTH207
+    names_suffix = pattern.suffix[1:].isalnum()
+    parts = [*pattern.parts]
+    if names_suffix:
+        parts[-1] = pattern.stem + re.sub("[a-zA-Z]", lambda x: f"[{x[0]}{x[0].swapcase()}]", pattern.suffix)
 
-    found, unknown = set[Path](), set[Path]()
-    for match in map(root.joinpath, names):
-        for path in [match] if suffix and not match.is_dir() else walk(match, request):
-            (found if (suffix and path == match) or is_data(path) else unknown).add(path)
+    found, unknown, not_data = set[Path](), set[Path](), re.compile(request.macros._not_data())
+    for match in matching(root, parts, request):
+        if names_suffix and not match.is_dir():
+            found.add(match)
+            continue
+        for path in matching(match, ["**", "*"], request) if match.is_dir() else [match]:
+            if not_data.search(path.as_posix()):
+                request.note("left out", path, "not a data file")
+            elif not path.is_dir():
+                (found if is_data(path) else unknown).add(path)
     if unknown:
         refuse(
             f"{request.setting} holds files that are neither parquet nor CSV, and would be left out:"
@@ -67,17 +73,19 @@ def find_files(request: Request) -> list[File]:
     return [File(path, path.relative_to(top)) for path in sorted(found, key=str)]
 
 
-def walk(path: Path, request: Request, above: tuple[Path, ...] = ()) -> Iterator[Path]:
-    """Follows links, but not one that leads back to a folder above it."""
-    if not path.is_dir():
-        if re.search(request.macros._not_data(), path.as_posix()):
-            request.note("left out", path, "not a data file")
-        elif not CLUTTER.fullmatch(path.name):
-            yield path
-    elif path.resolve() not in above:
+def matching(path: Path, parts: list[str], request: Request, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """What the parts of a glob match below `path`. It follows links, but not one that leads back up."""
+    if not parts:
+        yield path
+    elif path.is_dir() and path.resolve() not in above:
+        part, *rest = parts
+        if part == "**":
+            yield from matching(path, rest, request, above)
         for child in sorted(path.iterdir()):
-            if not CLUTTER.fullmatch(child.name):
-                yield from walk(child, request, (*above, path.resolve()))
+            if not (child.is_dir() if part == "**" else fnmatchcase(child.name, part)):
+                continue
+            if not CLUTTER.fullmatch(child.name) or child.name == part:
+                yield from matching(child, parts if part == "**" else rest, request, (*above, path.resolve()))
             elif child.is_dir() or CSV.search(child.name) or PARQUET.search(child.name):
                 request.note("left out", child, "hidden or temporary")
 

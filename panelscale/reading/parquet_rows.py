@@ -32,7 +32,7 @@ def parquet_tables(file: pq.ParquetFile, values: int) -> Iterator[pa.Table]:
     if not file.metadata.num_rows:
         yield file.schema_arrow.empty_table()
     for batch in file.iter_batches(max(values // file.metadata.num_columns, 1), use_threads=False):
-        yield pa.table(batch)
+        yield pa.Table.from_batches([batch])
 
 
 class RowReader:

@@ -81,8 +81,10 @@ class WideFile:
             for name in filter(re.compile(r"column\d+|").fullmatch, values.column_names):
                 refuse(f"{self.path} has values under no symbol, in {name}. Name that column, or delete it.")
         columns = self.of_one_type(values)
-        by_symbol = pa.concat_arrays([chunk for column in columns for chunk in column.chunks])
-        return by_symbol.take(np.arange(len(by_symbol), dtype=np.int32).reshape(len(columns), -1).T.ravel())
+        by_symbol = pa.chunked_array([chunk for each in columns for chunk in each.chunks], columns[0].type)
+        return by_symbol.combine_chunks().take(
+            np.arange(len(by_symbol), dtype=np.int32).reshape(len(columns), -1).T.ravel()
+        )
 
     def of_one_type(self, values: pa.Table) -> list[pa.ChunkedArray]:
         """pandas types each symbol on its own: whole numbers where none is missing, or floats where all are."""
