@@ -210,6 +210,7 @@ macros:
   - {name: _refuse_bad_attributes, docs: *hidden}
   - {name: _refuse_bad_input, docs: *hidden}
   - {name: _refuse_bad_training, docs: *hidden}
+  - {name: _refuse_changed_input, docs: *hidden}
   - {name: _refuse_conflicts, docs: *hidden}
   - {name: _refuse_earlier_tables, docs: *hidden}
   - {name: _refuse_empty_windows, docs: *hidden}
@@ -320,7 +321,6 @@ macros:
   - {name: _stored_macros, docs: *hidden}
   - {name: _text, docs: *hidden}
   - {name: _the_column, docs: *hidden}
-  - {name: _thousands_marks, docs: *hidden}
   - {name: _training_cells, docs: *hidden}
   - {name: _training_fingerprint, docs: *hidden}
   - {name: _trial_columns, docs: *hidden}

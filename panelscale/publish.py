@@ -11,6 +11,7 @@ from panelscale.errors import InputError
 from panelscale.files import Sizes, files_in
 from panelscale.folder import locked
 from panelscale.losses import refuse_losses, saved_parameters
+from panelscale.reading.inputs import refuse_added_files
 from panelscale.record import PARAMETERS
 
 PARAMETER_ORDER = "fold nulls first, recipe, position, feature, group_value, statistic, knot"
@@ -23,6 +24,7 @@ def publish(session: Session, build_settings: Relation, checked: Relation, repor
         if build.is_dry_run:
             return listed(build, {})
         ((is_tested,),) = checked.select("is_tested").fetchall()
+        refuse_added_files(session, build)
         write_small_files(session, build, report, cli)
         draft_folders.seal(build.draft)
         with locked(build.folder) as folder:

@@ -1,6 +1,6 @@
-import direct
 import logging
 
+import direct
 import pytest
 from harness import Runner
 from hypothesis import settings

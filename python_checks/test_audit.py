@@ -19,9 +19,9 @@ SETTINGS = {"recipes": RECIPES, "train": {"end": "2025-01-03"}}
 
 
 def damage_the_file(monkeypatch, damage):
-    def write(path, tables, types):
+    def write(path, tables):
         damaged = (table.from_pandas(damage(table.to_pandas()), table.schema, preserve_index=False) for table in tables)
-        write_parquet(path, damaged, types)
+        write_parquet(path, damaged)
 
     write_parquet = draft.write_parquet
     monkeypatch.setattr(draft, "write_parquet", write)

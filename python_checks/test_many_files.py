@@ -117,7 +117,7 @@ def rare_types(rows):
         "opens": pa.array([time(9, row % 60) for row in range(rows)], pa.time32("ms")),
         "half": pa.array(numbers.astype("float16")),
         "unsigned": pa.array(numbers.astype("uint64") + 2**63),
-        "rating": pa.DictionaryArray.from_arrays(pa.array(numbers % 2, pa.int8()), ["A", "B"], ordered=True),
+        "bytes": pa.array([b"\xff" * row for row in range(rows)]),
         "nested": pa.array([{"gap": [row]} for row in range(rows)], pa.struct({"gap": pa.list_(pa.duration("s"))})),
         "Vol": pa.array(numbers),
         "vol": pa.array(-numbers),
@@ -143,6 +143,13 @@ def test_unused_columns_come_out_as_they_went_in(quick, order):
     february = panel[panel.trade_date.dt.month == 2].sort_values(["trade_date", "symbol"])
     assert_holds("ml_dataset_scaled/panel_month=2025-02/data.parquet", february.index)
     assert '"Vol" has a namesake' in quick.refusal(path="in", features=["vol"])
+
+
+def test_categories_come_back_as_their_values(quick):
+    panel = make_panel(100, 2).assign(name=[f"name {row}" for row in range(200)])
+    days = [day.astype({"name": "category", "symbol": "category"}) for day in (panel[:100], panel[100:])]
+    output = quick.save({"in/a.parquet": days[0], "in/b.parquet": days[1].reset_index(drop=True)}).build(path="in")
+    pd.testing.assert_frame_equal(output[list(panel)], panel)
 
 
 def test_columns_named_like_duckdbs_row_numbers(quick):
@@ -189,3 +196,10 @@ def test_the_copy_lasts_as_long_as_the_views_that_read_it(folder):
     assert_close(folder.query("from scaled_zscore order by trade_date, symbol").pe_zscore, zscores(PANEL.pe))
     folder.build(PANEL)
     assert list(folder.path.glob(".*.input")) == []
+
+
+def test_a_csv_that_is_removed_after_it_was_read_stops_the_build(quick):
+    quick.save({f"in/{place}.csv": day.to_csv(index=False) for place, day in enumerate(DAYS)}).staged(path="in")
+    (quick.path / "in/2.csv").unlink()
+    with pytest.raises(ValueError, match="2.csv changed during the build"):
+        quick.ref("published_files")

@@ -4,6 +4,8 @@ import pandas as pd
 import pytest
 from harness import assert_close, make_panel
 
+from panelscale.errors import InputError
+
 NUMBERS = {
     "26.70%": 0.267,
     "-3.5％": -0.035,
@@ -24,6 +26,8 @@ NUMBERS = {
     "−7": -7,
     "+2%": 0.02,
     "1e-3": 0.001,
+    "\t8 ": 8,
+    "\xa04.5\u3000": 4.5,
 }
 NOT_NUMBERS = ["1,5", "12,34", "0,123", "1.234,5", "5m", "5D", "1.2.3", "5%%", "亿", "1亿2万", "(5", "(-5)", "3-5"]
 
@@ -93,3 +97,12 @@ def test_groups_that_are_spelled_nearly_alike(quick):
     output = quick.build(holding(range(6)).assign(industry=groups), recipes={"d": [{"demean": {"by": "industry"}}]})
     assert list(output.pe_d) == [-0.5, 0.5, 0, 0, 0, 0] and list(output.industry) == groups
     assert '"BANK.", "Ｂａｎｋ" are separate groups' in quick.log
+
+
+def test_the_macro_scale_reads_and_refuses_the_same(quick):
+    call = "{{ scale('read_parquet(\\'panel.parquet\\')', ['pe'], ['demean'], date='trade_date') }}"
+    quick.use(holding(["1K", "3,000.0"])).start()
+    assert sorted(quick.query(quick.render(call)).pe_scaled) == [-1000, 1000]
+    for text in ["1,234", "oops"]:
+        with pytest.raises(InputError, match=text):
+            quick.use(holding(["1", text])).render(call)

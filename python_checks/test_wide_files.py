@@ -68,6 +68,7 @@ REFUSED = {
     ),
     "a symbol twice": ({"pe.csv": ",A,A\n20250303,1,2\n"}, '2 columns for the symbol "A"'),
     "no symbol": ({"pe.csv": ",A,,B\n20250303,1,2,3\n"}, "pe.csv"),
+    "no last symbol": ({"pe.csv": ",A,B,\n20250303,1,,\n20250304,1,,3\n"}, "has values under no symbol"),
     "no header": ({"pe.csv": "20250303,1,2\n20250304,3,4\n"}, "needs a header of symbols"),
     "a stem twice": ({"2024/pe.csv": PE, "2025/PE.csv": PE}, "would both be the column"),
     "text": ({"pb.csv": PE, "pe.csv": PE.replace("18", "oops")}, 'pe.csv, the column "pe" has text'),

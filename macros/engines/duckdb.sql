@@ -6,6 +6,7 @@
         'finite': 'isfinite({0})',
         'error': 'error({0})',
         'matches': 'regexp_matches({0}, {1})',
+        'delete_matches': "regexp_replace({0}, {1}, '', 'g')",
         'parse_number': 'try_cast({0} as double)',
         'one_spelling': 'nfc_normalize({0})',
         'parse_time': 'try_strptime({0}, {1})',

@@ -77,8 +77,8 @@
             ~ letters ~ "') having count(*) > 1 and max(length(label)) > 2 order by 1 limit 1"
         ) %}
         {% do log(
-            'panelscale: "' ~ alike[0][0] ~ '" are separate groups of "' ~ name ~ '". If they are one, spell them alike.',
-            true
+            'panelscale: "' ~ alike[0][0] ~ '" are separate groups of "' ~ name ~ '".'
+            ~ ' If they are one, spell them alike.', true
         ) if alike %}
     {% endfor %}
 {% endmacro %}

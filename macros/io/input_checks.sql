@@ -17,7 +17,8 @@
         {% elif roles[name] == 'number' and panelscale._is_text_number(kind) %}
             {% set number = panelscale._as_number(saved, kind, source, is_plain=true) %}
             {% do checks.update({name: {
-                'found': column ~ ' is null and not ' ~ panelscale._is_blank(saved) ~ ' and ' ~ number ~ ' is null',
+                'found': 'case when ' ~ number ~ ' is null then not ' ~ panelscale._is_blank(saved)
+                    ~ ' and ' ~ panelscale._as_number(saved, kind, source) ~ ' is null end',
                 'fix': 'has text that is not a number, or could mean two: {}. Correct those values. In a CSV,'
                     ~ ' panel_csv_options can say which are missing, as in {{nullstr: [亏损]}}, or how 1,5 and 1.234'
                     ~ ' are meant, as in {{decimal_separator: ",", thousands: "."}}.',
@@ -99,9 +100,10 @@
 
 {% macro _refuse_unreadable(source, roles, rows, has_row_numbers=false) %}
     {% for name, check in panelscale._unreadable_values(source, roles).items() %}
-        {% set examples = panelscale._examples([panelscale._saved(name)], rows ~ ' where ' ~ check.found) %}
+        {% set found = rows ~ ' where ' ~ check.found %}
+        {% set examples = panelscale._examples([panelscale._saved(name)], found) %}
         {% if examples %}
-            {% set row = has_row_numbers and run_query('select min(_row) from ' ~ rows ~ ' where ' ~ check.found)[0][0] %}
+            {% set row = has_row_numbers and run_query('select min(_row) from ' ~ found)[0][0] %}
             {% do panelscale._refuse(panelscale._the_column(name, source, row) ~ check.fix.format(examples)) %}
         {% endif %}
     {% endfor %}

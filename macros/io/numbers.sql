@@ -20,7 +20,10 @@
     {% endif %}
     {% set text = panelscale._number_text(column, source) %}
     {% set plain = panelscale._dialect().parse_number.format(text) %}
-    {{ return(plain if is_plain else 'coalesce(' ~ plain ~ ', ' ~ panelscale._printed_number(text) ~ ')') }}
+    {% if is_plain %}
+        {{ return(plain) }}
+    {% endif %}
+    {{ return('coalesce(' ~ plain ~ ', ' ~ panelscale._printed_number('trim(' ~ text ~ ')') ~ ')') }}
 {% endmacro %}
 
 
@@ -31,7 +34,7 @@
 
 {# With a decimal point. Swapped, not replaced: beside decimal commas, 1.5 must not pass as a number. #}
 {% macro _number_text(column, source) %}
-    {% set text = 'trim(cast(' ~ column ~ ' as string))' %}
+    {% set text = 'cast(' ~ column ~ ' as string)' %}
     {{ return('translate(' ~ text ~ ", ',.', '.,')" if source.get('decimal_separator') == ',' else text) }}
 {% endmacro %}
 
@@ -41,26 +44,20 @@
     {% set powers = {
         '%': -2, '％': -2, 'k': 3, 'K': 3, 'M': 6, 'B': 9, 'T': 12, '万': 4, '百万': 6, '千万': 7, '亿': 8, '万亿': 12
     } %}
-    {% set marks, currencies, units = panelscale._thousands_marks(), '$¥￥€£', powers | join('|') %}
-    {% set whole = '([1-9][0-9]?[0-9]?([M][0-9][0-9][0-9]?)*[M][0-9]{3}|[0-9]*)'.replace('M', marks) %}
-    {% set amount = '[' ~ currencies ~ ']?' ~ whole ~ '([.][0-9]+)? ?(' ~ units ~ ')?' %}
+    {% set dialect, units = panelscale._dialect(), '(' ~ powers | join('|') ~ ')' %}
+    {% set whole = '([1-9][0-9]?[0-9]?(M[0-9][0-9][0-9]?)*M[0-9]{3}|[0-9]*)'.replace('M', "[, '’\xa0\u202f]") %}
+    {% set amount = '[$¥￥€£]?' ~ whole ~ '([.][0-9]+)? ?' ~ units ~ '?' %}
     {% set form = panelscale._text('^([-−+]?' ~ amount ~ '|[(]' ~ amount ~ '[)])$') %}
-    {% set dropped = ')' ~ marks ~ currencies ~ powers | join | unique(case_sensitive=true) | join %}
+    {% set digits = dialect.delete_matches.format("replace(replace(" ~ text ~ ", '−', '-'), '(', '-')", "'[^-0-9.]'") %}
     {% set exponents = [] %}
     {% for unit, power in powers.items() %}
         {% do exponents.append("when '" ~ unit ~ "' then 'e" ~ power ~ "'") %}
     {% endfor %}
     {{ return(
-        'case when ' ~ panelscale._dialect().matches.format(text, form) ~ ' then try_cast('
-        ~ '\n    translate(' ~ text ~ ', ' ~ panelscale._text('−(' ~ dropped) ~ ", '--')"
-        ~ '\n    || case regexp_extract(' ~ text ~ ", '(" ~ units ~ ")[)]?$', 1) " ~ exponents | join(' ')
+        'case when ' ~ dialect.matches.format(text, form) ~ ' then try_cast(\n    ' ~ digits
+        ~ '\n    || case regexp_extract(' ~ text ~ ", '" ~ units ~ "[)]?$', 1) " ~ exponents | join(' ')
         ~ " else '' end\nas double) end"
     ) }}
-{% endmacro %}
-
-
-{% macro _thousands_marks() %}
-    {{ return(", '’\xa0\u202f") }}
 {% endmacro %}
 
 

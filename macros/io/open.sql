@@ -51,7 +51,7 @@
 {# The clock that zoned dates are read on, or none. #}
 {% macro _zone(settings, source) %}
     {% set recorded = source.get('zone') or '' %}
-    {% set is_known = recorded in modules.pytz.all_timezones_set or modules.re.fullmatch('[+-]\\d\\d:\\d\\d', recorded) %}
+    {% set is_known = recorded in modules.pytz.all_timezones_set or recorded.startswith(('+', '-')) %}
     {{ return(settings.timezone or (recorded if is_known else none)) }}
 {% endmacro %}
 

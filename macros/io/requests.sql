@@ -32,10 +32,13 @@
 {# The source that the model read_input made of a request. None where a command only compiles, and can't know it. #}
 {% macro _read_source(name, request) %}
     {% set table = panelscale._built_model('read_input') if target.type == 'duckdb' %}
-    {% set read = run_query('select * from ' ~ table.render()) if table else [] %}
-    {% for input, asked, described in read if input == name and fromjson(asked) == request %}
-        {{ return(fromjson(described)) }}
-    {% endfor %}
+    {% set read = table and run_query(
+        'select description_json from ' ~ table.render() ~ ' where input = ' ~ panelscale._text(name)
+    ) %}
+    {% set source = fromjson(read[0][0]) if read else {} %}
+    {% if source.get('request') == request %}
+        {{ return(source) }}
+    {% endif %}
 
     {% set is_plain = request.location.endswith('.parquet') and not request.is_wide and not request.date.is_added %}
     {% if target.type == 'spark' or is_plain %}

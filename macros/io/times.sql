@@ -16,7 +16,9 @@
 
     {% set dialect = panelscale._dialect() %}
     {% set text = 'trim(cast(' ~ column ~ ' as string))' %}
-    {% set branches = [] %}
+    {# The commonest form skips the regular expressions. #}
+    {% set iso_day = (text ~ " like '____-__-__'", 'try_cast(' ~ text ~ ' as timestamp)') %}
+    {% set branches = [iso_day] if kind == 'text' else [] %}
     {% for length, format in dialect.time_formats.items() %}
         {% set digits = 'cast(try_cast(' ~ column ~ ' as bigint) as string)' if kind == 'float' else text %}
         {% set time = dialect.parse_time.format(digits, panelscale._text(format)) %}

@@ -74,10 +74,15 @@
     {% for source in panelscale._file_sources(panelscale._panel()) %}
         {% set before, now = source.listed, panelscale._list_files(source.listing) %}
         {% for name in (before | list + now | list) if before.get(name) != now.get(name) %}
-            {% do panelscale._refuse(
-                'Nothing is published, as the input ' ~ name ~ ' changed during the build. Run it again.'
-            ) %}
+            {% do panelscale._refuse_changed_input(name) %}
         {% endfor %}
     {% endfor %}
     {{ return('') }}
+{% endmacro %}
+
+
+{% macro _refuse_changed_input(name) %}
+    {% do panelscale._refuse(
+        'Nothing is published, as the input ' ~ name ~ ' changed during the build. Run it again.'
+    ) %}
 {% endmacro %}

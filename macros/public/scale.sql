@@ -24,11 +24,13 @@
     {# The steps read typed columns under the saved names, so the saved values travel under others. #}
     {% set roles = {}.fromkeys(steps | sum(attribute='groups', start=[]), 'key') %}
     {% do roles.update({}.fromkeys(steps | sum(attribute='numbers', start=recipes[0].features), 'number')) %}
-    {% do panelscale._refuse_ambiguous_columns({'columns': columns, 'relation': relation}, roles) %}
+    {% set source = {'columns': columns, 'relation': relation} %}
     {% set rows = panelscale._select(
-        panelscale._typed_columns({'columns': columns}, roles) + [panelscale._dialect().row_number ~ ' as _row'],
+        panelscale._typed_columns(source, roles) + [panelscale._dialect().row_number ~ ' as _row'],
         '(select * from ' ~ relation ~ ') as saved'
     ) %}
+    {% do panelscale._refuse_ambiguous_columns(source, roles) %}
+    {% do panelscale._refuse_unreadable(source, roles, '(' ~ rows ~ ') as typed') %}
     {% set scaled = panelscale._scale_rows({
         'recipes': recipes,
         'date': panelscale._quote(keys.date),

@@ -1,9 +1,12 @@
 {# How the panel and its side file were saved: {date, wide, csv_options, attributes}. #}
 {% macro _input_settings(settings) %}
     {% set panel = panelscale._input_form(settings, 'panel_') %}
-    {% for name in ['wide', 'date'] if settings.has_relation and (panel.wide if name == 'wide' else panel.date.is_added) %}
-        {% do panelscale._refuse('That panel_' ~ name ~ ' is for files, and panel_relation has a row per symbol and date.') %}
-    {% endfor %}
+    {% if settings.has_relation and (panel.wide or panel.date.is_added) %}
+        {% do panelscale._refuse(
+            ('panel_wide' if panel.wide else 'That panel_date') ~ ' is for files. Give panel_relation a row per symbol'
+            ~ ' and date.'
+        ) %}
+    {% endif %}
     {% set given = settings.attributes %}
     {% if given is none %}
         {{ return(panel) }}
@@ -83,9 +86,8 @@
             {% do panelscale._refuse(setting ~ ': ' ~ key ~ ' must be ' ~ forms[name][1] ~ ', not "' ~ value ~ '".') %}
         {% endif %}
         {% set listed = (value if value is sequence and value is not string else [value]) | map('string') | list %}
-        {% do options.update({
-            name: {'skip': value | int, 'header': written == 'True', 'names': listed, 'nullstr': listed}.get(name, written)
-        }) %}
+        {% set typed = {'skip': value | int, 'header': written == 'True', 'names': listed, 'nullstr': listed} %}
+        {% do options.update({name: typed.get(name, written)}) %}
     {% endfor %}
     {% if options.get('thousands') in [',', '.'] %}
         {% do options.setdefault('decimal_separator', ',' if options.thousands == '.' else '.') %}

@@ -17,8 +17,7 @@ models:
         var('panel_relation', none) is not none) }}
     columns:
       - {name: input, description: "panel, or side for panel_attributes."}
-      - {name: request_json, description: The settings that it was read with.}
-      - {name: description_json, description: "Its files and columns, and the SQL that reads them."}
+      - {name: description_json, description: "Its settings, files and columns, and the SQL that reads them."}
 
   - name: given_panel
     description: >-

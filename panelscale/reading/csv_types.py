@@ -63,14 +63,15 @@ class Notation:
 
     def times(self, values: pa.Array, time_format: str) -> pa.Array | None:
         kind = "timestamp" if re.search("%-?[HIMScX]", time_format) else "date"
-        query = f"select try_strptime(text, $format)::{kind} as time from texts"
-        with self.session.cursor() as cursor:
-            for some in (values.drop_null()[:1], values):
-                cursor.register("texts", pa.table({"text": some}))
-                times = cursor.execute(query, {"format": time_format}).to_arrow_table()["time"]
-                if times.null_count > some.null_count:
-                    return None
-        return times.combine_chunks()
+        query = f"select try_strptime(text, ?)::{kind} from texts"
+
+        def parsed(texts: pa.Array) -> pa.Array | None:
+            with self.session.cursor() as cursor:
+                cursor.register("texts", pa.table({"text": texts}))
+                times = cursor.sql(query, params=[time_format]).to_arrow_table().column(0)
+            return times.combine_chunks() if times.null_count == texts.null_count else None
+
+        return parsed(values.drop_null()[:1]) and parsed(values)
 
 
 def all_match(values: pa.Array, pattern: str) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from panelscale.build import Relation, Session
+from panelscale.build import Build, Relation, Session
 from panelscale.macros import querying
 from panelscale.reading.columns import repeated_names
 from panelscale.reading.copies import Copies
@@ -19,17 +19,26 @@ from panelscale.reading.parquet_rows import open_parquet
 from panelscale.reading.request import Request, folded
 from panelscale.reading.wide import read_wide
 
-DESCRIBED = pa.schema(dict.fromkeys(["input", "request_json", "description_json"], pa.string()))
+DESCRIBED = pa.schema({"input": pa.string(), "description_json": pa.string()})
 
 
 def read_inputs(session: Session, input_settings: Relation) -> pa.Table:
     settings = json.loads(input_settings.fetchall()[0][0])
-    macros, requests = querying(Path(settings["project"]), session), settings["requests"]
+    macros, sources = querying(Path(settings["project"]), session), {}
     with Copies(session, settings["schema"]) as copies:
-        described = [read(name, Request(**requests[name], session=session, macros=macros), copies) for name in requests]
-    described = [each | macros._duckdb_parquet_source(each["parquet"], each["is_uniform"]) for each in described]
-    columns = [list(requests), list(map(json.dumps, requests.values())), list(map(json.dumps, described))]
-    return pa.table(columns, schema=DESCRIBED)
+        for name, given in settings["requests"].items():
+            sources[name] = {"request": given} | read(name, Request(session, macros, **given), copies)
+    for source in sources.values():
+        source |= macros._duckdb_parquet_source(source["parquet"], source["is_uniform"])
+    return pa.table([list(sources), list(map(json.dumps, sources.values()))], schema=DESCRIBED)
+
+
+def refuse_added_files(session: Session, build: Build) -> None:
+    """The export that they belong to was still being written. checked_build has looked at the files that were read."""
+    for source in build.macros._file_sources(build.panel):
+        files = find_files(Request(session, build.macros, **source["request"])) if "request" in source else []
+        for added in sorted({str(file.path) for file in files}.difference(source["files"])):
+            build.macros._refuse_changed_input(added)
 
 
 def read(name: str, request: Request, copies: Copies) -> dict[str, Any]:

@@ -49,7 +49,7 @@ def find_files(request: Request) -> list[File]:
     names_suffix = pattern.suffix[1:].isalnum()
     parts = [*pattern.parts]
     if names_suffix:
-        parts[-1] = pattern.stem + re.sub("[a-zA-Z]", lambda x: f"[{x[0]}{x[0].swapcase()}]", pattern.suffix)
+        parts[-1] = pattern.stem + "".join(f"[{mark}{mark.swapcase()}]" for mark in pattern.suffix)
 
     found, unknown, not_data = set[Path](), set[Path](), re.compile(request.macros._not_data())
     for match in matching(root, parts, request):
@@ -57,9 +57,11 @@ def find_files(request: Request) -> list[File]:
             found.add(match)
             continue
         for path in matching(match, ["**", "*"], request) if match.is_dir() else [match]:
+            if path.is_dir():
+                continue
             if not_data.search(path.as_posix()):
                 request.note("left out", path, "not a data file")
-            elif not path.is_dir():
+            else:
                 (found if is_data(path) else unknown).add(path)
     if unknown:
         refuse(

@@ -113,23 +113,24 @@ class LongFiles:
 
     def tables(self, file: File, symbol_width: int) -> Iterator[pa.Table]:
         self.row_counts[file.path] = 0
-        with open_csv(file.path, self.request) if file.is_csv else open_parquet(file.path) as opened:
-            names = opened.names if file.is_csv else opened.schema_arrow.names
-            added = self.added_columns(file, names)
-            symbol, date = self.keys(file, [*names, *added])
-            if file.is_csv:
-                self.repeated |= repeated_names(opened.layout.header)
-            in_file = [name if name in names else None for name in (symbol, date)]
-            for table in opened.tables(*in_file) if file.is_csv else parquet_tables(opened, VALUES_PER_CHUNK):
-                for name, value in added.items():
-                    table = table.append_column(name, pa.repeat(value, table.num_rows))
-                if symbol_width:
-                    table = table.set_column(
-                        table.column_names.index(symbol), symbol, padded(table[symbol], symbol_width)
-                    )
-                self.symbols.add(table[symbol], file.path)
-                self.row_counts[file.path] += table.num_rows
-                yield table
+        for table in self.csv_tables(file) if file.is_csv else self.parquet_tables(file):
+            for name, value in self.added_columns(file, table.column_names).items():
+                table = table.append_column(name, pa.repeat(value, table.num_rows))
+            symbol, _ = self.keys(file, table.column_names)
+            table = table.set_column(table.column_names.index(symbol), symbol, padded(table[symbol], symbol_width))
+            self.symbols.add(table[symbol], file.path)
+            self.row_counts[file.path] += table.num_rows
+            yield table
+
+    def csv_tables(self, file: File) -> Iterator[pa.Table]:
+        with open_csv(file.path, self.request) as opened:
+            self.repeated |= repeated_names(opened.layout.header)
+            keys = self.keys(file, [*opened.names, *self.added_columns(file, opened.names)])
+            yield from opened.tables(*(name if name in opened.names else None for name in keys))
+
+    def parquet_tables(self, file: File) -> Iterator[pa.Table]:
+        with open_parquet(file.path) as opened:
+            yield from parquet_tables(opened, VALUES_PER_CHUNK)
 
     def typed(self, gathering: tuple[File, pa.Table]) -> Chunk:
         file, table = gathering

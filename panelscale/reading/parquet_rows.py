@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from panelscale.reading.request import refuse
 
-# The _row of base_panel is a file's place times this, plus the row's place in the file.
+# The _row of base_panel is a file's place times this, plus the row's place in it: see _duckdb_parquet_source.
 ROWS_PER_FILE = 10**12
 
 

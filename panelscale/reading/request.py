@@ -20,6 +20,8 @@ NOTES_SHOWN = 3
 class Request:
     """One entry of the macro _input_requests."""
 
+    session: Session
+    macros: Macros
     setting: str
     path: str
     location: str
@@ -29,8 +31,6 @@ class Request:
     is_side: bool
     csv_options: dict[str, Any]
     timezone: str | None
-    session: Session
-    macros: Macros
     # Kind -> its lines, each once, as a file may be read twice.
     notes: dict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
 

@@ -19,7 +19,7 @@ class SavedColumns:
         self.fields: dict[str, pa.Field] = {}
         if "arrow_schema" in source:
             schema = pa.ipc.read_schema(pa.py_buffer(b64decode(source["arrow_schema"])))
-            self.fields = dict(zip(source["columns"], schema, strict=True))
+            self.fields = dict(zip(source["columns"], map(without_categories, schema), strict=True))
         self.reader = cache(lambda place: RowReader(Path(source["parquet"][place])))
 
     def restored(self, table: pa.Table) -> pa.Table:
@@ -37,16 +37,21 @@ class SavedColumns:
     def read(self, field: pa.Field, rows: np.ndarray) -> pa.ChunkedArray:
         order = rows.argsort(kind="stable")
         files, places = np.divmod(rows[order], ROWS_PER_FILE)
-        chunks = []
+        chunks = list[pa.Array]()
         for file, some in zip(np.unique(files), np.split(places, np.flatnonzero(np.diff(files)) + 1), strict=False):
             reader = self.reader(file)
             has_column = field.name in reader.names
-            chunks += reader.take(field.name, some).chunks if has_column else [pa.nulls(len(some), field.type)]
+            values = reader.take(field.name, some) if has_column else pa.chunked_array([pa.nulls(len(some))])
+            chunks += converted(values, field.type).chunks
         return pa.chunked_array(chunks, field.type).take(order.argsort(kind="stable"))
+
+
+def without_categories(field: pa.Field) -> pa.Field:
+    """Each file, and each batch, would have categories of its own."""
+    return field.with_type(field.type.value_type) if is_.is_dictionary(field.type) else field
 
 
 def survives_sql(kind: pa.DataType) -> bool:
     """Whether a cast undoes all that DuckDB does to it."""
     checks = [is_.is_integer, is_.is_floating, is_.is_boolean, is_.is_null, is_.is_date, is_.is_timestamp]
-    is_text = plain(kind) == pa.string() and not is_.is_dictionary(kind)
-    return is_text or any(check(kind) for check in checks)
+    return plain(kind) == pa.string() or any(check(kind) for check in checks)

@@ -40,7 +40,7 @@ class WideFile:
                 refuse(f"{self.path} starts with the date {shown(opened.names[0])}. It needs a header of symbols.")
             self.refuse_repeated([name for name in opened.layout.header if name])
             for table in opened.tables(None, date):
-                text = self.cells_of(table, date, [date])
+                text = self.cells_of(table, date, {date})
                 yield Chunk(self.path, pa.table({"cell": self.notation.typed(text)}), pa.table({"cell": text}))
 
     def parquet_chunks(self) -> Iterator[Chunk]:
@@ -71,15 +71,14 @@ class WideFile:
                     f" the symbols, set {self.request.csv_option('skip', 1)}."
                 )
 
-    def cells_of(self, table: pa.Table, date: str, keys: list[str] | set[str]) -> pa.Array:
+    def cells_of(self, table: pa.Table, date: str, keys: set[str]) -> pa.Array:
         self.date_parts += table[date].chunks
         values = table.drop_columns(list(keys))
         if not values.num_columns:
             refuse(f"{self.path} has no column beside its dates. Check {self.request.csv_option('delim', shown(';'))}.")
-        if not len(self.symbols):
-            self.symbols = pa.array(map(str.strip, values.column_names))
-            for name in filter(re.compile(r"column\d+|").fullmatch, values.column_names):
-                refuse(f"{self.path} has values under no symbol, in {name}. Name that column, or delete it.")
+        for name in filter(re.compile(r"column\d+|").fullmatch, values.column_names):
+            refuse(f"{self.path} has values under no symbol, in {name}. Name that column, or delete it.")
+        self.symbols = pa.array(map(str.strip, values.column_names))
         columns = self.of_one_type(values)
         by_symbol = pa.chunked_array([chunk for each in columns for chunk in each.chunks], columns[0].type)
         return by_symbol.combine_chunks().take(

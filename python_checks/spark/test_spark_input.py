@@ -7,6 +7,7 @@ import pytest
 from harness import KEYS, assert_close, make_awkward_panel, make_panel
 from spark_harness import assert_same, report
 from test_input_forms import DATES, DAY, PANEL, awkward_features, zscores
+from test_printed_values import NOT_NUMBERS, NUMBERS, holding
 from test_refusals import CASES
 
 
@@ -55,6 +56,23 @@ def test_hive_folder(folder, spark, path):
     assert list(rows.symbol) == list(PANEL.symbol) and list(rows.pe) == list(PANEL.pe)
 
 
+def test_printed_numbers_and_the_day_of_a_time(folder, spark):
+    times = [f"13/03/2025 9:{minute:02}" for minute in range(len(NUMBERS))]
+    rows = staged(folder, spark, holding(list(NUMBERS)).assign(trade_date=times), date={"day_of": "trade_date"})
+    assert list(rows.pe) == list(NUMBERS.values()) and set(rows.trade_date.astype(str)) == {"2025-03-13"}
+    assert not folder.use(holding(["1,234,567", *NOT_NUMBERS])).dbt("run", "--select", "+stg_panel")
+    assert "not a number" in folder.errors[0]
+    assert spark.sql("select count(pe) from panelscale.base_panel").first()[0] == 1
+
+
+def test_files_that_would_be_left_out_are_refused(folder):
+    (folder.path / "industry=all/in").mkdir(parents=True)
+    PANEL[:12].to_parquet(folder.path / "industry=all/in/a.parquet")
+    PANEL[12:].to_parquet(folder.path / "industry=all/in/b.PARQUET")
+    assert "b.PARQUET" in folder.refusal(path="industry=all/in")
+    assert set(folder.build(path="industry=all/in/*.parquet").industry) == set(PANEL.industry)
+
+
 def test_attributes_with_many_versions(folder, spark):
     panel = make_panel(3, 300)
     side = panel[[*KEYS, "market_cap"]].sample(frac=0.6, random_state=0).sort_values("trade_date")
@@ -84,6 +102,10 @@ def test_text_input_universe_attributes_and_folds(folder, on_duckdb):
 SPARK_CASES = CASES | {
     "overflow": (*CASES["overflow"][:2], ["`pe` holds 1.0E200"]),
     "Box-Cox of a negative": (PANEL.assign(pe=-PANEL.pe), {"recipes": {"b": ["box_cox"]}}, ["pe", "yeo_johnson"]),
+    "wide": (PANEL, {"wide": True}, ["panel_wide works on DuckDB only"]),
+    "dated names": (PANEL, {"date": {"from": "filename"}}, ["filename", "works on DuckDB only"]),
+    "two numbers": (holding(["1,234", "5"]), {}, ['"1,234", which could mean two']),
+    "namesakes": (PANEL.assign(Vol=1, vol=2), {}, ["letter case"]),
     "zone": (PANEL.assign(trade_date=DATES["fixed offset"]), {"train": {"end": "2025-03-04"}}, ["panel_timezone"]),
 }
 
