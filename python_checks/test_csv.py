@@ -100,6 +100,7 @@ ONE_DATE = {"date": {"value": "2025-03-03"}}
         (ROWS, "Total,,4\n"),
         (SNAPSHOT, "合计,4\n"),
         (SNAPSHOT, "数据来源：示例,\n"),
+        (SNAPSHOT, "Data provided by us,\n"),
         (SNAPSHOT, ",\nFigures are not audited,\n"),
     ],
 )
@@ -110,10 +111,20 @@ def test_a_footer_and_a_title_are_skipped_and_logged(quick, notes, rows, footer)
     assert f'a.csv: skipped a footer: "{footer.strip(chr(10) + chr(34) + ",")[:2]}' in notes.text
 
 
-@pytest.mark.parametrize("symbol", ["C", "600000", "AAPL US Equity", "NYSE:IBM", "TOTAL"])
-def test_a_last_row_with_no_values_is_no_footer(quick, symbol):
-    quick.save({"a.csv": f"{SNAPSHOT}{symbol},\nSource: us\n"})
-    assert list(quick.staged(path="a.csv", **ONE_DATE).symbol) == ["A", "B", symbol]
+@pytest.mark.parametrize(
+    "symbols",
+    [
+        ("A", "C"),
+        ("A", "600000"),
+        ("A US Equity", "C US Equity"),
+        ("平安银行", "中国石油化工"),
+        ("A", "NYSE:C"),
+        ("A", "TOTAL"),
+    ],
+)
+def test_a_last_row_with_no_values_is_no_footer(quick, symbols):
+    quick.save({"a.csv": "symbol,pe\n{},1\n{},\nSource: us\n".format(*symbols)})
+    assert tuple(quick.staged(path="a.csv", **ONE_DATE).symbol) == symbols
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "gb18030", "utf-16", "big5", "shift_jis"])

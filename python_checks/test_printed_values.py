@@ -1,5 +1,7 @@
 """Numbers and dates as vendors print them."""
 
+import re
+
 import pandas as pd
 import pytest
 from harness import assert_close, make_panel
@@ -58,6 +60,8 @@ def test_other_text_is_refused_with_its_value(quick, text):
         (["1,234", "940"], {"decimal_separator": ","}, [1.234, 940]),
         (["1,234", "9.5"], {}, [1234, 9.5]),
         (["1,234", "9,5%"], {}, [1.234, 0.095]),
+        (["1.234", "940"], {}, None),
+        (["1.234", "0.940"], {}, [1.234, 0.94]),
         (["1.234", "9,5"], {}, None),
         (["1.234", "9,5"], {"thousands": "."}, [1234, 9.5]),
         (["1.234", "2.000,5"], {}, [1234, 2000.5]),
@@ -68,7 +72,7 @@ def test_a_mark_that_could_mean_two_things_needs_proof(quick, texts, options, ex
     if expected:
         assert list(quick.staged(path="a.csv", csv_options=options).pe) == expected
     else:
-        assert f'a.csv, the column "pe" has "{texts[0]}", which could mean two' in quick.refusal(path="a.csv")
+        assert re.search(f'a.csv.* has "{texts[0]}", which could mean two', quick.refusal(path="a.csv"))
 
 
 @pytest.mark.parametrize("spelling", ["%d/%m/%Y", "%-m/%-d/%Y", "%d.%m.%Y %-H:%M"])

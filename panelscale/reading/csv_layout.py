@@ -1,4 +1,4 @@
-"""Where the table stands in a CSV file: its delimiter, its header, and the title and footer around it."""
+"""Where the table stands in a CSV file: its delimiter, its header, and the title above it."""
 
 import csv
 import re
@@ -19,8 +19,6 @@ NUMBER_LIKE = re.compile(r"[-+(]?\.?\d")
 DATE_LIKE = re.compile(r"\d{4}|\d\d?[-/. ]\w+[-/. ]\d\d|[A-Z][a-z]{2,8}\.? \d\d?,? \d{4}")
 # A comment, a code fence, or a label such as "Source: ...".
 MARKED = re.compile(r"#(?![A-Z/0]+[!?]?$)|```|©|.*(：|:\s|:$)")
-PROSE = re.compile(r"\S+\s+\S|[^\x00-\x7f]{5}")
-TOTALS = {"Total", "Totals", "Grand Total", "合计", "总计"}
 
 
 class Syntax(NamedTuple):
@@ -90,50 +88,3 @@ def find_layout(head: list[str], file: Path, request: Request) -> Layout:
 
 def is_comment(cells: list[str], request: Request) -> bool:
     return bool((mark := request.csv_options.get("comment")) and cells[0].startswith(mark))
-
-
-def records_backwards(text: str, syntax: Syntax) -> Iterator[tuple[int, list[str]]]:
-    """Where each record starts, and its cells."""
-    start = end = len(text)
-    quotes = 0
-    while start:
-        after = start
-        start = text.rfind("\n", 0, after - 1) + 1
-        start = max(start, text.rfind("\r", start, after - (2 if text.endswith("\r\n", 0, after) else 1)) + 1)
-        quotes += text.count(syntax.quote, start, after) if syntax.quote else 0
-        if quotes % 2 == 0:
-            record = next(syntax.records([text[start:end]]), None)
-            if record is None:
-                return
-            yield start, record[0]
-            end = start
-
-
-def split_footer(text: str, layout: Layout, symbol: int | None, date: int | None) -> tuple[str, list[str]]:
-    """The rows of a file's last block, and the lines of its footer. `symbol` and `date` are places in a row.
-
-    A row that is cut short, or that has a symbol and no values, is no footer.
-    """
-    tail: list[tuple[int, list[str], bool]] = []
-    for start, cells in records_backwards(text, layout.syntax):
-        filled = [cell for cell in cells if cell]
-        has_keys = len(cells) == len(layout.header) and (symbol is None or bool(cells[symbol]))
-        if has_keys and date is not None and DATE_LIKE.match(cells[date]):
-            break
-        could_be_row = has_keys and date is None
-        is_labelled = bool(filled) and (filled[0] in TOTALS or bool(MARKED.match(filled[0])))
-        if could_be_row and filled[1:] and cells[symbol or 0] not in TOTALS:
-            break
-        if not is_labelled and any(map(NUMBER_LIKE.match, filled)):
-            break
-        tail.append((start, filled, could_be_row))
-
-    follows_gap = False
-    for place, (start, filled, could_be_row) in reversed(list(enumerate(tail))):
-        if filled:
-            is_prose = bool(PROSE.search(filled[0]))
-            reads_as_note = (is_prose and follows_gap) if could_be_row else (is_prose or follows_gap)
-            if reads_as_note or filled[0] in TOTALS or MARKED.match(filled[0]):
-                return text[:start], [" ".join(cells) for _, cells, _ in tail[place::-1] if cells]
-        follows_gap = not filled
-    return text, []

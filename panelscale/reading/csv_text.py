@@ -13,7 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from panelscale.reading.csv_layout import NUMBER_LIKE, SPACES, Layout, find_layout, is_comment, split_footer
+from panelscale.reading.csv_footer import split_footer
+from panelscale.reading.csv_layout import NUMBER_LIKE, SPACES, Layout, find_layout, is_comment
 from panelscale.reading.listing import CSV
 from panelscale.reading.request import Request, refuse, shown
 

@@ -1,7 +1,6 @@
 """Gives a column of CSV text a type only where that loses nothing. Ids, codes and words stay as they were typed."""
 
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -78,17 +77,3 @@ def all_match(values: pa.Array, pattern: str) -> bool:
     # A wrong guess mostly shows at once.
     parts = [values[:1000], values[1000:]] if len(values) > 100_000 else [values]
     return all(pc.all(pc.match_substring_regex(part, f"^({pattern})$"), min_count=0).as_py() for part in parts)
-
-
-def decimal_separator_in(rows: Iterable[list[str]], delimiter: str) -> str | None:
-    """The one that these rows prove. 1,234 and 1.234 prove none, as either mark may stand between thousands."""
-    cells = "\n".join("\n".join(row) for row in rows)
-    proven = [
-        mark
-        for mark, other in [(r"\.", ","), (",", r"\.")]
-        if re.search(
-            rf"(?m)^[-+]?(\d+{mark}(\d\d?|\d{{4,}})|(0|\d{{4,}}|\d{{1,3}}([{other} \xa0]\d{{3}})+){mark}\d+)\D?$", cells
-        )
-    ]
-    # Between commas, "1,5" is more likely a list.
-    return "." if r"\." in proven else "," if proven and delimiter != "," else None

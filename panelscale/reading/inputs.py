@@ -11,8 +11,7 @@ from panelscale.build import Build, Relation, Session
 from panelscale.macros import querying
 from panelscale.reading.columns import repeated_names
 from panelscale.reading.copies import Copies
-from panelscale.reading.csv_text import check_encoding, open_csv
-from panelscale.reading.csv_types import Notation, decimal_separator_in
+from panelscale.reading.csv_notation import notation_of
 from panelscale.reading.listing import File, find_files
 from panelscale.reading.long import LongFiles
 from panelscale.reading.parquet_rows import open_parquet
@@ -66,19 +65,6 @@ def read(name: str, request: Request, copies: Copies) -> dict[str, Any]:
         "has_unpadded_symbols": rows.has_unpadded_symbols,
         "repeated_names": sorted({*rows.repeated_names, *repeated_names(rows.schema.names)}),
     }
-
-
-def notation_of(files: list[File], request: Request) -> Notation:
-    """The options are for CSV. One input has one decimal separator, which the first file to show one decides."""
-    check_encoding(request)
-    paths = [file.path for file in files if file.is_csv]
-    options = dict(request.csv_options) if paths else {}
-    for path in paths:
-        if options.get("decimal_separator"):
-            break
-        with open_csv(path, request) as file:
-            options["decimal_separator"] = decimal_separator_in(file.layout.first_rows, file.layout.syntax.delimiter)
-    return Notation(options, request.session)
 
 
 def recorded_zone(files: list[File], schema: pa.Schema, request: Request) -> str | None:
