@@ -49,6 +49,7 @@ macros:
   - {name: _dataset_name, docs: *hidden}
   - {name: _date_setting, docs: *hidden}
   - {name: _day_place, docs: *hidden}
+  - {name: _days_in_name, docs: *hidden}
   - {name: _default_cut, docs: *hidden}
   - {name: _defaults, docs: *hidden}
   - {name: _describe_panel, docs: *hidden}
@@ -95,8 +96,8 @@ macros:
   - {name: _group_of, docs: *hidden}
   - {name: _grouped_statistics, docs: *hidden}
   - {name: _has_drafted, docs: *hidden}
+  - {name: _has_instants, docs: *hidden}
   - {name: _histogram, docs: *hidden}
-  - {name: _horizon_in_name, docs: *hidden}
   - {name: _in_stored_format, docs: *hidden}
   - {name: _in_universe, docs: *hidden}
   - {name: _indent, docs: *hidden}
@@ -119,6 +120,7 @@ macros:
   - {name: _joined_statistics, docs: *hidden}
   - {name: _knots, docs: *hidden}
   - {name: _known_steps, docs: *hidden}
+  - {name: _label_horizon, docs: *hidden}
   - {name: _learned, docs: *hidden}
   - {name: _learned_names, docs: *hidden}
   - {name: _let, docs: *hidden}
@@ -131,6 +133,7 @@ macros:
   - {name: _macro_mark, docs: *hidden}
   - {name: _market_cap, docs: *hidden}
   - {name: _matching_symbol, docs: *hidden}
+  - {name: _matching_time, docs: *hidden}
   - {name: _median_and_mad, docs: *hidden}
   - {name: _named, docs: *hidden}
   - {name: _named_column, docs: *hidden}
@@ -143,6 +146,7 @@ macros:
   - {name: _normal_quantile, docs: *hidden}
   - {name: _not_data, docs: *hidden}
   - {name: _number_text, docs: *hidden}
+  - {name: _offset, docs: *hidden}
   - {name: _open_attributes, docs: *hidden}
   - {name: _open_files, docs: *hidden}
   - {name: _open_input, docs: *hidden}
@@ -186,12 +190,14 @@ macros:
   - {name: _plain_steps, docs: *hidden}
   - {name: _power, docs: *hidden}
   - {name: _power_step, docs: *hidden}
+  - {name: _predictors, docs: *hidden}
   - {name: _printed_number, docs: *hidden}
   - {name: _profile, docs: *hidden}
   - {name: _profile_to_test, docs: *hidden}
   - {name: _project, docs: *hidden}
   - {name: _project_out, docs: *hidden}
   - {name: _promise, docs: *hidden}
+  - {name: _psi, docs: *hidden}
   - {name: _publishing_node, docs: *hidden}
   - {name: _quantiles, docs: *hidden}
   - {name: _quote, docs: *hidden}
@@ -214,6 +220,7 @@ macros:
   - {name: _refuse_conflicts, docs: *hidden}
   - {name: _refuse_earlier_tables, docs: *hidden}
   - {name: _refuse_empty_windows, docs: *hidden}
+  - {name: _refuse_later_training, docs: *hidden}
   - {name: _refuse_lone_rows, docs: *hidden}
   - {name: _refuse_lost_zeros, docs: *hidden}
   - {name: _refuse_no_file, docs: *hidden}
@@ -222,6 +229,7 @@ macros:
   - {name: _refuse_partial_run, docs: *hidden}
   - {name: _refuse_publishing, docs: *hidden}
   - {name: _refuse_repeats, docs: *hidden}
+  - {name: _refuse_short_history, docs: *hidden}
   - {name: _refuse_spark_settings, docs: *hidden}
   - {name: _refuse_unknown, docs: *hidden}
   - {name: _refuse_unknown_zone, docs: *hidden}

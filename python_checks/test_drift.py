@@ -47,3 +47,11 @@ def test_each_figure_warns_alone(quick, figure):
     )
     (row,) = quick.failures("features_have_not_drifted").to_dict("records")
     assert [name for name in ["mean_shift", "psi", "share_outside"] if abs(row[name]) > 0.1] == [figure]
+
+
+def test_psi_sees_a_shift_on_either_side_of_a_tie(quick):
+    panel = make_panel(100, 2, start="2025-02-28")
+    is_rare = np.r_[np.arange(100) < 5, np.arange(100) < 50] * 1.0
+    quick.build(panel.assign(pe=is_rare, pb=1 - is_rare), **SETTINGS | {"features": ["pe", "pb"]})
+    before, after = np.array([0.95, 0.05]), np.array([0.5, 0.5])
+    assert_close(quick.query("from scaling_drift").psi, [((after - before) * np.log(after / before)).sum()] * 2)

@@ -59,6 +59,7 @@
     {% endif %}
     {% do panelscale._refuse_lost_zeros(panel, rows) %}
     {% do panelscale._refuse_lone_rows(panel, totals[3] | int, totals[4] | int, dates) %}
+    {% do panelscale._refuse_short_history(panel, rows) %}
     {% do panelscale._refuse_unknown_zone(panel, dates) %}
     {% do panelscale._warn_of_similar_groups(panel, rows) %}
     {% do panelscale._refuse_empty_windows(panel, dates) if panelscale._settings().parameters is none %}
@@ -76,6 +77,29 @@
             ~ panelscale._examples(['trade_date'], dates ~ ' where row_count = 1')
             ~ '. To compare the rows of each day, set panel_date: {day_of: ' ~ panel.source.date ~ '}.'
             ~ ' Otherwise check panel_symbol and panel_date, or scale along time with window: 60 or fit: true.'
+        ) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{# A window that no symbol can fill gives only NULL, which a fill would turn into a column of one number. #}
+{% macro _refuse_short_history(panel, rows) %}
+    {% set needs = {} %}
+    {% for recipe in panel.recipes %}
+        {% set chain = namespace(dates=1) %}
+        {% for step in recipe.steps if step.options.window or step.fills %}
+            {% set chain.dates = chain.dates + step.options.min_periods - 1 if step.options.window else chain.dates %}
+            {% do needs.update({recipe.name: [needs.get(recipe.name, 1), chain.dates] | max}) %}
+            {% set chain.dates = 1 if step.fills else chain.dates %}
+        {% endfor %}
+    {% endfor %}
+    {% set longest = run_query(
+        'select max(n) from (select count(*) as n from ' ~ rows ~ ' group by ' ~ panel.symbol ~ ') as symbols'
+    )[0][0] | int if needs.values() | select('gt', 1) | list else 1 %}
+    {% for name, dates in needs.items() if dates > longest %}
+        {% do panelscale._refuse(
+            'Recipe "' ~ name ~ '" needs ' ~ dates ~ ' dates of a symbol to fill its window, and no symbol has more'
+            ~ ' than ' ~ longest ~ '. Add the earlier dates to the input, or lower min_periods.'
         ) %}
     {% endfor %}
 {% endmacro %}

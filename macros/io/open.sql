@@ -43,7 +43,9 @@
         {% endif %}
         {% do side.attributes.update({name: kind}) %}
     {% endfor %}
-    {% set zone = panelscale._zone(settings, side) or source.zone %}
+    {% do source.update(has_instants=panelscale._has_instants(source)) if side.date %}
+    {% do side.update(has_instants=panelscale._has_instants(side)) if side.date %}
+    {% set zone = source.zone or panelscale._zone(settings, side) %}
     {{ return(dict(side, zone=zone, day_place=panelscale._day_place(side))) }}
 {% endmacro %}
 
@@ -53,6 +55,17 @@
     {% set recorded = source.get('zone') or '' %}
     {% set is_known = recorded in modules.pytz.all_timezones_set or recorded.startswith(('+', '-')) %}
     {{ return(settings.timezone or (recorded if is_known else none)) }}
+{% endmacro %}
+
+
+{# Whether its dates are moments in time, and not readings of some clock: zoned, or text that all has an offset. #}
+{% macro _has_instants(source) %}
+    {% set kind = source.columns[source.date] %}
+    {% set text = 'trim(cast(' ~ panelscale._quote(source.date) ~ ' as string))' %}
+    {{ return(kind == 'zoned' or kind == 'text' and not source.get('dateformat') and not run_query(
+        'select 1 from ' ~ source.relation ~ ' where not '
+        ~ panelscale._dialect().matches.format(text, panelscale._offset()) ~ ' limit 1'
+    )) }}
 {% endmacro %}
 
 

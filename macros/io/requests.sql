@@ -15,6 +15,7 @@
 
 
 {% macro _request(settings, input, setting) %}
+    {% set is_side = setting != 'panel_path' %}
     {{ return({
         'setting': setting,
         'path': input.path | string,
@@ -22,9 +23,10 @@
         'symbol': settings.symbol | string,
         'date': input.date,
         'is_wide': input.wide,
-        'is_side': setting != 'panel_path',
+        'is_side': is_side,
         'csv_options': input.csv_options,
         'timezone': settings.timezone,
+        'label': settings.label | string if is_side and input.wide and settings.has_label else none,
     }) }}
 {% endmacro %}
 

@@ -34,7 +34,7 @@
             dialect.matches.format(text, "'^[12][0-9]{3}[-/][0-9]{1,2}$'"),
             'cast(last_day(try_cast(' ~ iso ~ " || '-1' as date)) as timestamp)"
         )) %}
-        {% set offset = "'(Z|[+-][0-9]{2}:?[0-9]{2})$'" %}
+        {% set offset = panelscale._offset() %}
         {% if source.zone %}
             {% do branches.append((dialect.matches.format(text, offset), panelscale._wall_clock(iso, source.zone))) %}
         {% endif %}
@@ -55,6 +55,12 @@
         {% set branches = [('true', dialect.parse_time.format(text, panelscale._text(source.dateformat)))] %}
     {% endif %}
     {{ return('case\n    when ' ~ branches | map('join', '\n        then ') | join('\n    when ') ~ '\nend') }}
+{% endmacro %}
+
+
+{# A pattern, as a literal, for the end of a time that says its zone. #}
+{% macro _offset() %}
+    {{ return("'(Z|[+-][0-9]{2}:?[0-9]{2})$'") }}
 {% endmacro %}
 
 

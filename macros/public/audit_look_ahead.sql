@@ -2,6 +2,7 @@
     {% do panelscale._needs_duckdb('audit_look_ahead') %}
     {% set panel = panelscale._panel() %}
     {% set until = {'end': panelscale._bound(panelscale._default_cut(panel) if cut is none else cut, 'cut')} %}
+    {% do panelscale._refuse_later_training(panel, until.end) %}
     {% set is_known = ' where ' ~ panelscale._until_end(panel.date, until) %}
     {% set rows = '(select * from ' ~ ref('panelscale', 'stg_panel') ~ is_known ~ ')' %}
     {% set output = '(select * from ' ~ ref('panelscale', 'scaled_panel') ~ is_known ~ ')' %}
@@ -30,6 +31,18 @@
     {% if panelscale._settings().has_em %}
         {% do log('panelscale: fill_em, which is given one date at a time, was not run again.', true) %}
     {% endif %}
+{% endmacro %}
+
+
+{% macro _refuse_later_training(panel, cut) %}
+    {% set is_fitted = panel.recipes | selectattr('is_fitted') | list %}
+    {% for window in panel.windows if is_fitted and window.fold == '' and window.end.last > cut.last %}
+        {% do panelscale._refuse(
+            ('Training rows see each other by design.' if panel.learns
+                else 'Look-ahead: panel_parameters was trained on rows after the cut, and scales rows before it.')
+            ~ ' Choose a cut on or after ' ~ window.end.text ~ '.'
+        ) %}
+    {% endfor %}
 {% endmacro %}
 
 
@@ -79,11 +92,6 @@ order by min(built.position)
     {% if not panel.learns %}
         {{ return([]) }}
     {% endif %}
-    {% for window in panel.windows if window.fold == '' and window.end.last > cut.last %}
-        {% do panelscale._refuse(
-            'Training rows see each other by design. Choose a cut on or after ' ~ window.end.text ~ '.'
-        ) %}
-    {% endfor %}
     {% set windows = panel.windows | selectattr('end.last', 'le', cut.last) | list %}
     {% set width = panelscale._features_per_fit(panel, ref('panelscale', 'panel_dates')) %}
     {% set fits = panelscale._fit_queries(panel, rows, windows, width) %}

@@ -3,10 +3,36 @@
     {% set statistics = {'mean': 'avg(x)', 'std': 'stddev_pop(x)', 'min': 'min(x)', 'max': 'max(x)', 'n': 'count(x)'} %}
     {% for k in range(1, 10) %}
         {% do statistics.update({
-            'decile_' ~ k: 'min(edge_' ~ k ~ ')', 'share_' ~ k: 'avg(cast(x <= edge_' ~ k ~ ' as int))'
+            'decile_' ~ k: 'min(edge_' ~ k ~ ')',
+            'below_' ~ k: 'avg(cast(x < edge_' ~ k ~ ' as int))',
+            'share_' ~ k: 'avg(cast(x <= edge_' ~ k ~ ' as int))',
         }) %}
     {% endfor %}
     {{ return({'statistics': statistics}) }}
+{% endmacro %}
+
+
+{# SQL for the PSI of `later` against `training`, which each have the shares below_k and share_k.
+   A value that fills more than a decile gets a bin of its own, or all below it would share that bin. #}
+{% macro _psi(later, training) %}
+    {% set bins = {later: [], training: []} %}
+    {% for side, shares in bins.items() %}
+        {% set cuts = ['0'] %}
+        {% for k in range(1, 10) %}
+            {% set is_tie = '{0}.share_{1} - {0}.below_{1} > 0.1'.format(training, k) %}
+            {% set below = 'greatest({}.below_{}, {})'.format(side, k, cuts[-1]) %}
+            {% set share = side ~ '.share_' ~ k %}
+            {% do cuts.extend(['case when ' ~ is_tie ~ ' then ' ~ below ~ ' else ' ~ share ~ ' end', share]) %}
+        {% endfor %}
+        {% for lower, upper in zip(cuts, cuts[1:] + ['1']) %}
+            {% do shares.append('greatest(' ~ upper ~ ' - ' ~ lower ~ ', 1e-4)') %}
+        {% endfor %}
+    {% endfor %}
+    {% set terms = [] %}
+    {% for now, before in zip(bins[later], bins[training]) %}
+        {% do terms.append('({0}\n    - {1})\n* ln({0}\n    / {1})'.format(now, before)) %}
+    {% endfor %}
+    {{ return(terms | join('\n+ ')) }}
 {% endmacro %}
 
 

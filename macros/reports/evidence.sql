@@ -66,7 +66,7 @@ from (
 
 {# One row per scaled_feature of the two daily tables. #}
 {% macro _evidence_summary(ics, spreads) -%}
-{%- set horizon = panelscale._settings().label_horizon -%}
+{%- set horizon = panelscale._label_horizon() -%}
 select
     ics.scaled_feature,
     avg(ics.rank_ic) as rank_ic,

@@ -30,10 +30,11 @@
     {% endfor %}
 
     {% set recipes = {} %}
-    {% for column in panelscale._raw_and_scaled() %}
+    {% for column in panelscale._predictors() %}
         {% do recipes.setdefault(column.recipe, []).append('x' ~ loop.index) %}
     {% endfor %}
-    {% set first = [plan.window + settings.label_horizon + 1, panelscale._first_date_after_fitting(panel)] | max %}
+    {% set horizon = panelscale._label_horizon() %}
+    {% set first = [plan.window + horizon + 1, panelscale._first_date_after_fitting(panel)] | max %}
     {% if first > dates and not flags.EMPTY %}
         {% do panelscale._refuse(
             'forecast_comparison has no date left to forecast: the window, the label\'s horizon'
@@ -41,7 +42,7 @@
             ~ (first - 1) ~ ' dates, and the panel has ' ~ dates ~ '. Shorten the window.'
         ) %}
     {% endif %}
-    {{ return(dict(plan, recipes=recipes, horizon=settings.label_horizon, first=first, last=dates)) }}
+    {{ return(dict(plan, recipes=recipes, horizon=horizon, first=first, last=dates)) }}
 {% endmacro %}
 
 

@@ -20,7 +20,7 @@
         has_label='label' in given,
         has_training='train' in given or 'folds' in given or 'parameters' in given,
         has_em='fill_em' in panelscale._step_names(settings.recipes),
-        label_horizon=settings.label_horizon or panelscale._horizon_in_name(settings.label),
+        label_days=panelscale._days_in_name(settings.label),
         reports=panelscale._requested_reports(settings.reports),
         train=panelscale._parse_train(settings.train),
         folds=panelscale._parse_folds(settings.folds)
@@ -70,7 +70,8 @@
         {% do panelscale._refuse('It runs on DuckDB and Spark, not on ' ~ target.type ~ '. Remove the panel_ vars.') %}
     {% elif 'path' in settings.given and 'relation' in settings.given %}
         {% do panelscale._refuse('panel_path and panel_relation are both set. Keep one.') %}
-    {% elif 'forecast_comparison' in settings.reports and not (settings.has_label and settings.label_horizon) %}
+    {% elif 'forecast_comparison' in settings.reports
+        and not (settings.has_label and (settings.label_horizon or settings.label_days)) %}
         {% do panelscale._refuse(
             'forecast_comparison needs panel_label, and panel_label_horizon to know when a label is complete.'
         ) %}
@@ -109,7 +110,7 @@
 
 
 {# The 20 of label_return_20d, or none. #}
-{% macro _horizon_in_name(label) %}
+{% macro _days_in_name(label) %}
     {% set named = label and modules.re.search('(?i)(?<![a-z0-9])([1-9][0-9]*)d$', label | string) %}
     {{ return(named[1] | int if named else none) }}
 {% endmacro %}

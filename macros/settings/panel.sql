@@ -26,6 +26,11 @@
         and panel.market_cap not in panel.steps | sum(attribute='numbers', start=panel.features + [panel.label]) %}
         {% do panel.update(market_cap=none) %}
     {% endif %}
+    {% if side and not side.date and panel.label in side.attributes %}
+        {% do panelscale._refuse(
+            'panel_label "' ~ panel.label ~ '" is in a side file with no date, but a label belongs to one date.'
+        ) %}
+    {% endif %}
     {% do panelscale._refuse_bad_training(panel) %}
     {{ return(dict(panel, roles=panelscale._column_roles(panel, universe))) }}
 {% endmacro %}

@@ -1,7 +1,7 @@
 {{ config(enabled=_settings().has_label, materialized='table') }}
 
 {%- set panel = _panel() %}
-{%- if _is_open() and not _settings().label_horizon %}
+{%- if _is_open() and not _label_horizon() %}
 {%- do log('panelscale: set panel_label_horizon to get t-statistics and Sharpe ratios in factor_summary.', true) %}
 {%- endif %}
 
@@ -12,7 +12,7 @@ summary as (
 ),
 
 names as (
-    {{ _indent(_column_names(_raw_and_scaled())) }}
+    {{ _indent(_column_names(_predictors())) }}
 ),
 
 labelled as (

@@ -9,11 +9,11 @@ select
     dates.date_number,
     panel.{{ _quote(panel.label) }} as label,
     {{ cap }} as market_cap,
-    {%- for column in _raw_and_scaled() %}
+    {%- for column in _predictors() %}
     panel.{{ _quote(column.name) }} as x{{ loop.index }},
     {%- endfor %}
     -- Counted in the symbol's own rows, so a label that spans a suspension is known later.
-    lead(dates.date_number, {{ _settings().label_horizon or 1 }})
+    lead(dates.date_number, {{ _label_horizon() or 1 }})
         over (partition by panel.{{ panel.symbol }} order by dates.date_number)
         as label_known_on,
     case

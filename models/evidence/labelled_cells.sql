@@ -7,4 +7,4 @@
     'market_cap': _market_cap(panel),
 } %}
 
-{{ _long_format(ref('panelscale', 'scaled_panel') ~ ' where ' ~ kept.label ~ ' is not null', _raw_and_scaled(), kept) }}
+{{ _long_format(ref('panelscale', 'scaled_panel') ~ ' where ' ~ kept.label ~ ' is not null', _predictors(), kept) }}

@@ -40,6 +40,7 @@ months as (
         avg(cells.value) as mean,
         stddev_pop(cells.value) as std,
         {%- for k in deciles %}
+        avg(cast(cells.value < training.decile_{{ k }} as int)) as below_{{ k }},
         avg(cast(cells.value <= training.decile_{{ k }} as int)) as share_{{ k }},
         {%- endfor %}
         avg(cast(cells.value < training.min or cells.value > training.max as int)) as share_outside
@@ -56,14 +57,7 @@ select
     months.symbols_per_date,
     (months.mean - training.mean) / nullif(training.std, 0) as mean_shift,
     months.std / nullif(training.std, 0) as std_ratio,
-    {%- for k in range(1, 11) %}
-    {%- set shares = [] %}
-    {%- for side in ['months', 'training'] %}
-    {%- set upper = side ~ '.share_' ~ k if k < 10 else '1' %}
-    {%- do shares.append('greatest(' ~ upper ~ (' - ' ~ side ~ '.share_' ~ (k - 1) if k > 1) ~ ', 1e-4)') %}
-    {%- endfor %}
-    {{ '+ ' if k > 1 }}({{ shares | join(' - ') }}) * ln({{ shares | join(' / ') }})
-    {%- endfor %} as psi,
+    {{ _indent(_psi('months', 'training')) }} as psi,
     months.share_outside
 from months
 inner join training on months.fold = training.fold and months.feature = training.feature

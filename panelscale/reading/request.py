@@ -31,6 +31,8 @@ class Request:
     is_side: bool
     csv_options: dict[str, Any]
     timezone: str | None
+    # Of a wide side file, the column that is never carried forward.
+    label: str | None
     # Kind -> its lines, each once, as a file may be read twice.
     notes: dict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
 

@@ -61,9 +61,10 @@ class Grid:
         dates = of_one_type({file.path: dates_of(file, request) for file in files}, request)
         self.dates = pc.unique(pa.chunked_array(dates)).sort()
         self.date_places = [places(self.dates, each) for each in dates]
-        if request.is_side:
-            # Each file is known as of its own latest date, so a monthly one lasts between the dates of a daily one.
-            self.date_places = [carried_forward(each) for each in self.date_places]
+        for place, file in enumerate(files):
+            # Each side file is known as of its own latest date, so a monthly one lasts between those of a daily one.
+            if request.is_side and folded(file.name) != folded(request.label or ""):
+                self.date_places[place] = carried_forward(self.date_places[place])
         keys = {request.symbol: pa.string(), request.date["name"]: self.dates.type}
         self.schema = pa.schema(keys | {file.name: file.type for file in files})
 
