@@ -23,7 +23,7 @@
     {% if is_plain %}
         {{ return(plain) }}
     {% endif %}
-    {{ return('coalesce(' ~ plain ~ ', ' ~ panelscale._printed_number('trim(' ~ text ~ ')') ~ ')') }}
+    {{ return('coalesce(' ~ plain ~ ', ' ~ panelscale._printed_number(text) ~ ')') }}
 {% endmacro %}
 
 
@@ -42,12 +42,13 @@
 {# 26.70%, 286.86M, 1.2亿, $1,137,452 or (3.5). The unit becomes an exponent, so the digits are rounded once. #}
 {% macro _printed_number(text) %}
     {% set powers = {
-        '%': -2, '％': -2, 'k': 3, 'K': 3, 'M': 6, 'B': 9, 'T': 12, '万': 4, '百万': 6, '千万': 7, '亿': 8, '万亿': 12
+        '%': -2, '％': -2, 'k': 3, 'K': 3, 'M': 6, 'B': 9, 'T': 12, '万亿': 12, '万': 4, '百万': 6, '千万': 7, '亿': 8
     } %}
     {% set dialect, units = panelscale._dialect(), '(' ~ powers | join('|') ~ ')' %}
     {% set whole = '([1-9][0-9]?[0-9]?(M[0-9][0-9][0-9]?)*M[0-9]{3}|[0-9]*)'.replace('M', "[, '’\xa0\u202f]") %}
     {% set amount = '[$¥￥€£]?' ~ whole ~ '([.][0-9]+)? ?' ~ units ~ '?' %}
-    {% set form = panelscale._text('^([-−+]?' ~ amount ~ '|[(]' ~ amount ~ '[)])$') %}
+    {% set spaces = '[ \t\xa0\u3000]*' %}
+    {% set form = panelscale._text('^' ~ spaces ~ '([-−+]?' ~ amount ~ '|[(]' ~ amount ~ '[)])' ~ spaces ~ '$') %}
     {% set digits = dialect.delete_matches.format("replace(replace(" ~ text ~ ", '−', '-'), '(', '-')", "'[^-0-9.]'") %}
     {% set exponents = [] %}
     {% for unit, power in powers.items() %}
@@ -55,7 +56,7 @@
     {% endfor %}
     {{ return(
         'case when ' ~ dialect.matches.format(text, form) ~ ' then try_cast(\n    ' ~ digits
-        ~ '\n    || case regexp_extract(' ~ text ~ ", '" ~ units ~ "[)]?$', 1) " ~ exponents | join(' ')
+        ~ '\n    || case regexp_extract(' ~ text ~ ", '" ~ units ~ "', 1) " ~ exponents | join(' ')
         ~ " else '' end\nas double) end"
     ) }}
 {% endmacro %}

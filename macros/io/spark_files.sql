@@ -38,11 +38,13 @@
     {% set listed = panelscale._list_files(listing) %}
     {% set relation = '(select * from ' ~ panelscale._spark_files('parquet', folder, options) ~ ')' %}
     {% if not panelscale._spark_attempt(
-        'select count(*) from ' ~ relation ~ ' where false', 'FAILED_TO_CREATE_PLAN_FOR_DIRECT_QUERY'
+        'select count(*) from ' ~ relation ~ ' where false',
+        'FAILED_TO_CREATE_PLAN_FOR_DIRECT_QUERY, COLUMN_ALREADY_EXISTS'
     ) %}
         {% do panelscale._refuse(
             'Spark can\'t read ' ~ setting ~ ' (' ~ location ~ ') as one table. Either a file is not parquet,'
-            ~ ' or a column has another type in some files, as when it is all NULL there. Save them with one schema.'
+            ~ ' or a column has another type in some files, as when it is all NULL there, or two names differ only in'
+            ~ ' letter case. Save them with one schema.'
         ) %}
     {% endif %}
     {{ return({
@@ -71,10 +73,10 @@
 {% endmacro %}
 
 
-{# The query's rows, or no rows if it fails with that error. #}
-{% macro _spark_attempt(query, error) %}
+{# The query's rows, or no rows if it fails with one of those errors. #}
+{% macro _spark_attempt(query, errors) %}
     {{ return(run_query(
-        'begin declare exit handler for ' ~ error ~ ' select 1 where false; ' ~ query ~ '; end'
+        'begin declare exit handler for ' ~ errors ~ ' select 1 where false; ' ~ query ~ '; end'
     ).rows) }}
 {% endmacro %}
 
