@@ -121,6 +121,7 @@ macros:
   - {name: _knots, docs: *hidden}
   - {name: _known_steps, docs: *hidden}
   - {name: _label_horizon, docs: *hidden}
+  - {name: _lacks, docs: *hidden}
   - {name: _learned, docs: *hidden}
   - {name: _learned_names, docs: *hidden}
   - {name: _let, docs: *hidden}
@@ -138,6 +139,7 @@ macros:
   - {name: _named, docs: *hidden}
   - {name: _named_column, docs: *hidden}
   - {name: _needed_to_publish, docs: *hidden}
+  - {name: _needs, docs: *hidden}
   - {name: _needs_duckdb, docs: *hidden}
   - {name: _newey_west, docs: *hidden}
   - {name: _newton_pass, docs: *hidden}
@@ -194,6 +196,7 @@ macros:
   - {name: _printed_number, docs: *hidden}
   - {name: _profile, docs: *hidden}
   - {name: _profile_to_test, docs: *hidden}
+  - {name: _profiled_extras, docs: *hidden}
   - {name: _project, docs: *hidden}
   - {name: _project_out, docs: *hidden}
   - {name: _promise, docs: *hidden}
@@ -329,6 +332,7 @@ macros:
   - {name: _stored_macros, docs: *hidden}
   - {name: _text, docs: *hidden}
   - {name: _the_column, docs: *hidden}
+  - {name: _tracked_from, docs: *hidden}
   - {name: _training_cells, docs: *hidden}
   - {name: _training_fingerprint, docs: *hidden}
   - {name: _trial_columns, docs: *hidden}
@@ -359,6 +363,7 @@ macros:
   - {name: _with, docs: *hidden}
   - {name: _with_derived, docs: *hidden}
   - {name: _with_terms, docs: *hidden}
+  - {name: _with_unserved, docs: *hidden}
   - {name: _within, docs: *hidden}
   - {name: _within_cells, docs: *hidden}
   - {name: _within_industry, docs: *hidden}

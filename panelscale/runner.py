@@ -39,6 +39,7 @@ class Pass(NamedTuple):
 
     stages: list[dict[str, Any]]
     input: str
+    unserved: str | None
     output: str
     scope: str
     reach: int
@@ -85,7 +86,7 @@ class Runner:
     def forget(self) -> None:
         """The next batch does not follow the last."""
         self.past_keys: pa.Table | None = None
-        self.past_values: dict[tuple[int, str, str], Column] = {}
+        self.past_values: dict[tuple[int, str, str, str], Column] = {}
 
     def scale(self, keys: pa.Table, values: pa.Table, non_finite: pa.Table | None = None) -> Scaled:
         """Given which values were NaN or infinite, it profiles each date too."""
@@ -102,12 +103,13 @@ class Runner:
         for number, chain in enumerate(self.chains):
             known: Values = {"x_given": {feature: values[feature] for feature in chain.features}}
             for place, each in enumerate(chain.passes, 1):
-                x = known[each.input]
-                if each.reach:
-                    x = {name: self.with_past((number, each.output, name), x[name], latest) for name in x}
-                given = {"x": x}
+                given = {"x": known[each.input]} | ({"unserved": known[each.unserved]} if each.unserved else {})
+                for role, x in given.items() if each.reach else []:
+                    given[role] = {
+                        name: self.with_past((number, each.output, role, name), x[name], latest) for name in x
+                    }
                 if each.em:
-                    given["estimate"], runs = self.estimate(each, each.em, rows, x)
+                    given["estimate"], runs = self.estimate(each, each.em, rows, given["x"])
                     em_runs += runs
                 known |= self.run_pass(each, history if each.reach else rows, given, rows.count)
                 if each.input not in ["x_given", *chain.results.values(), *(p.input for p in chain.passes[place:])]:
@@ -122,7 +124,7 @@ class Runner:
             self.past_keys = history.keys.take(latest)
         return Scaled(columns, pa.concat_tables(profiles, promote_options="permissive") if profiles else None, em_runs)
 
-    def with_past(self, key: tuple[int, str, str], x: Column, latest: np.ndarray | None) -> Column:
+    def with_past(self, key: tuple[int, str, str, str], x: Column, latest: np.ndarray | None) -> Column:
         whole = end_to_end([self.past_values[key], x]) if key in self.past_values else x
         self.past_values[key] = whole.take(latest)
         return whole

@@ -6,9 +6,10 @@
         else panelscale._stage_queries(step.stages + [step], step, pass.name, rows, context) %}
     {% set columns = {} %}
     {% for node in pass.nodes %}
-        {% do columns.update({node.output: panelscale._where_scoped(
+        {% set value = panelscale._where_scoped(
             node.step, node.step.formula, panelscale._group_of(node.step), context.has_universe
-        )}) %}
+        ) %}
+        {% do columns.update(panelscale._with_unserved(node, value, context.has_universe)) %}
         {% for name, sql in (keep(node.step) if keep else {}).items() %}
             {% do columns.update({node.output ~ '_' ~ name: sql}) %}
         {% endfor %}
@@ -35,7 +36,10 @@
             {% do selected.update({name: sql}) %}
             {% do live.update({name: name}) %}
         {% endfor %}
-        {% do selected.update(x=available[later[0]]) if later %}
+        {% for next in plan.passes[loop.index:loop.index + 1] %}
+            {% do selected.update(x=available[next.input]) %}
+            {% do selected.update(unserved=available[next.unserved]) if next.unserved %}
+        {% endfor %}
         {% do queries.extend(step.queries + [
             ('after_' ~ pass.name, panelscale._select(keys + panelscale._aliased(selected), step.last))
         ]) %}
@@ -47,4 +51,10 @@
 {# For `keep`: how far rounding may move a z-score's mean. #}
 {% macro _rounding(step) %}
     {{ return({'rounding': step.rounding} if step.rounding and step.scope == 'date' else {}) }}
+{% endmacro %}
+
+
+{# The names of the columns beside a node's output that its profile reads, each as <output>_<name>. #}
+{% macro _profiled_extras(node) %}
+    {{ return(panelscale._rounding(node.step) | list + (['unserved'] if node.tracks_unserved else [])) }}
 {% endmacro %}

@@ -10,13 +10,13 @@
 
 {# Recipes as a list of passes over the cells: {passes, results}.
 
-   A pass is {name, input, step, nodes}. Its nodes, {step, output, recipe, position}, all read the column `input`,
-   and `step` holds the statistics of them all. `results` maps a recipe's name to its last node.
+   A pass is {name, input, unserved, step, nodes}. Its nodes, {step, output, recipe, position}, all read the column
+   `input`, and `step` holds the statistics of them all. `results` maps a recipe's name to its last node.
    Recipes that start with the same steps share those nodes. #}
 {% macro _passes(recipes) %}
     {% set passes, nodes, results = [], {}, {} %}
     {% for recipe in recipes %}
-        {% set walk = namespace(node={'output': 'x_given'}) %}
+        {% set walk, tracked = namespace(node={'output': 'x_given'}), panelscale._tracked_from(recipe.steps) %}
         {% for step in recipe.steps %}
             {% set input = walk.node.output %}
             {% set key = [input, step.text, step.terms] | string %}
@@ -39,8 +39,15 @@
                 {% endfor %}
             {% endif %}
             {% set walk.node = nodes[key] %}
+            {% if tracked and loop.index >= tracked %}
+                {% do walk.node.update(tracks_unserved=true, reads_unserved=loop.index > tracked) %}
+            {% endif %}
         {% endfor %}
         {% do results.update({recipe.name: walk.node}) %}
+    {% endfor %}
+    {% for pass in passes %}
+        {% set is_read = pass.nodes | selectattr('reads_unserved') | list %}
+        {% do pass.update(unserved=pass.input ~ '_unserved' if is_read else none) %}
     {% endfor %}
     {{ return({'passes': passes, 'results': results}) }}
 {% endmacro %}

@@ -1,9 +1,10 @@
 {# The query `panel_rows` with its scaled columns beside it: cells are scaled, gathered by row and joined back.
 
    Returns {queries, source, columns}: `source` is a FROM clause, and `columns` maps a scaled column's name to SQL.
-   `ids` maps a name to the SQL of the columns that tell the rows apart. `keep` is as for _chain, and what it keeps
-   is in `columns` as <scaled column>:<name>. #}
-{% macro _scale_rows(panel, ids, parameters=none, fold=none, keep=none) %}
+   `ids` maps a name to the SQL of the columns that tell the rows apart. If it `is_profiled`, `columns` also has
+   what the profile reads, as <scaled column>:<name>. #}
+{% macro _scale_rows(panel, ids, parameters=none, fold=none, is_profiled=false) %}
+    {% set keep = panelscale._rounding if is_profiled else none %}
     {% set context = dict(panelscale._window_context(panel, parameters, 'position'), row=ids | list) %}
     {% set dialect = panelscale._dialect() %}
     {% set queries, joins, columns = [], [], {} %}
@@ -15,7 +16,7 @@
         {% set fields = [] %}
         {% for recipe in recipes %}
             {% set node = scaled.results[recipe.name] %}
-            {% for extra in [''] + (keep(node.step) if keep else {}) | list %}
+            {% for extra in [''] + (panelscale._profiled_extras(node) if is_profiled else []) %}
                 {% set field = node.output ~ ('_' ~ extra if extra) %}
                 {% do fields.append(field) %}
                 {% for feature in recipe.features %}

@@ -15,6 +15,7 @@
         {% do passes.append({
             'stages': panelscale._runner_stages(pass, context),
             'input': pass.input,
+            'unserved': pass.unserved,
             'output': output,
             'scope': step.scope,
             'reach': step.reach or 0,

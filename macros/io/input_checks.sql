@@ -82,15 +82,14 @@
 {% endmacro %}
 
 
-{# A window that no symbol can fill gives only NULL, which a fill would turn into a column of one number. #}
+{# A window that no symbol can fill gives only NULL. Each window of a recipe starts where the last one is full. #}
 {% macro _refuse_short_history(panel, rows) %}
     {% set needs = {} %}
     {% for recipe in panel.recipes %}
         {% set chain = namespace(dates=1) %}
-        {% for step in recipe.steps if step.options.window or step.fills %}
-            {% set chain.dates = chain.dates + step.options.min_periods - 1 if step.options.window else chain.dates %}
+        {% for step in recipe.steps if step.options.window or step.options.all %}
+            {% set chain.dates = chain.dates + step.options.min_periods - 1 if step.options.window else 1 %}
             {% do needs.update({recipe.name: [needs.get(recipe.name, 1), chain.dates] | max}) %}
-            {% set chain.dates = 1 if step.fills else chain.dates %}
         {% endfor %}
     {% endfor %}
     {% set longest = run_query(

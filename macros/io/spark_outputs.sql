@@ -2,7 +2,7 @@
    Shuffling whole rows by date leaves each date's cells together, for every per-date step and for the pivot. #}
 {% macro _spark_scaled_rows(panel, rows, parameters, fold=none, added={}) %}
     {% set scaled = panelscale._scale_rows(
-        panel, {'trade_date': panel.date, 'symbol': panel.symbol}, parameters, fold, keep=panelscale._rounding
+        panel, {'trade_date': panel.date, 'symbol': panel.symbol}, parameters, fold, is_profiled=true
     ) %}
     {# The saved values are all that the output needs, so only the cells' side of the join types the numbers. #}
     {% set typed = panelscale._quote_all((panel.roles or {}).items() | selectattr(1, 'eq', 'number') | map('first')) %}

@@ -1,6 +1,6 @@
 {# One row per group of `keys` and column: all that the reports and the dbt tests need, from one pass over the rows.
    Each entry of `columns` has the SQL of a `name` and a `column`. It may have that of the column's `input`, of a
-   flag that is NULL unless that was `non_finite`, and of its `rounding`. #}
+   flag that is NULL unless that was `non_finite`, of one for `unserved` rows, and of its `rounding`. #}
 {% macro _profile(rows, keys, columns) %}
     {% set profiles = [] %}
     {% for entry in columns %}
@@ -18,6 +18,7 @@
             'max': 'max(' ~ y ~ ')',
             'filled_count': 'count(' ~ y ~ ') - count(' ~ entry.input ~ ' + ' ~ y ~ ')' if entry.input else '0',
             'non_finite_count': 'count(' ~ entry.non_finite ~ ')' if entry.non_finite else '0',
+            'unserved_count': 'count(' ~ entry.unserved ~ ')' if entry.unserved else '0',
             'rounding': 'coalesce(max(' ~ entry.rounding ~ '), 0e0)' if entry.rounding else '0e0',
         }) %}
     {% endfor %}
@@ -40,6 +41,7 @@
             'is_centred': last.spread and last.ignores_units and last.scope == 'date' and not last.options.by,
             'input': 'x_given',
             'non_finite': 'is_non_finite',
+            'unserved': node.tracks_unserved and output ~ '_unserved',
             'rounding': panelscale._rounding(last) and output ~ '_rounding',
         }) %}
     {% endfor %}

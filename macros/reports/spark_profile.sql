@@ -12,7 +12,7 @@
             {% for name, node in results.items() %}
                 {% set column = feature ~ '_' ~ name %}
                 {% do cell.update({node.output: panelscale._quote(column)}) %}
-                {% for extra in panelscale._rounding(node.step) %}
+                {% for extra in panelscale._profiled_extras(node) %}
                     {% do cell.update({node.output ~ '_' ~ extra: panelscale._quote(column ~ ':' ~ extra)}) %}
                 {% endfor %}
             {% endfor %}

@@ -11,6 +11,10 @@
             'subject': "concat('training had no group \"', group_value, '\", which leaves NULL in ', scaled_features)",
             'date': 'trade_date', 'rows': 'row_count',
         },
+        'fills_reach_every_row': {
+            'subject': "concat(scaled_feature, ' stays NULL for lack of ', unserved_rows_lack)",
+            'date': 'trade_date', 'rows': 'unserved_count',
+        },
         'em_converged': {
             'subject': "concat('EM did not converge for ', scaled_features)",
             'date': 'trade_date', 'rows': 'row_count',

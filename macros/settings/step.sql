@@ -33,6 +33,9 @@
     )) %}
     {% do panelscale._refuse(where ~ ': ' ~ step.problem) if step.problem %}
     {% do step.update(name=name, where=where, options=options, text=panelscale._step_text(name, options)) %}
+    {% if options.all and not step.fills %}
+        {% do panelscale._refuse(where ~ ' can\'t take "all", which is for fills. Remove it.') %}
+    {% endif %}
     {{ return(dict(step, **dict(panelscale._parse_scope(step), **panelscale._columns_in(options, rules)))) }}
 {% endmacro %}
 
@@ -40,6 +43,7 @@
 {% macro _scope_rules(given, where) %}
     {% set rules = {
         'by': {'kind': 'group'}, 'window': {'kind': 'integer', 'between': [2, 100000]}, 'fit': {'kind': 'boolean'},
+        'all': {'kind': 'boolean'},
     } %}
     {% if given.get('window') is not none %}
         {% set window = panelscale._option_value(given.window, rules.window, where ~ ': window') %}

@@ -22,9 +22,16 @@
     {% set industry = options.industry and panelscale._named('group', options.industry) %}
     {% set weight = options.weight and panelscale._named('number', options.weight) %}
 
+    {% set needs = {} %}
+    {% do needs.update({industry ~ ' is not null': options.industry}) if industry %}
+    {% do needs.update({weight ~ ' > 0': 'a positive ' ~ options.weight}) if weight %}
+    {% for sql, column in zip(exposures.values(), options.log + options.linear) %}
+        {% do needs.update({sql ~ ' is not null': ('a positive ' if loop.index <= options.log | length) ~ column}) %}
+    {% endfor %}
+
     {% set names = exposures | list + ['y'] %}
     {% set stages = [
-        panelscale._valid_regression_rows(exposures, industry, weight),
+        panelscale._valid_regression_rows(exposures, needs),
         panelscale._within_industry(names, industry, weight),
     ] %}
     {% for name in exposures %}
@@ -33,6 +40,7 @@
     {{ return({
         'summary': 'the residual of a least-squares fit on the exposures',
         'scopes': [],
+        'needs': needs,
         'row_terms': logarithms,
         'stages': stages,
         'is_sensitive': exposures | length > 1,
@@ -51,11 +59,9 @@
 
 
 {# Each feature is fitted on the rows where it and all exposures are valid. #}
-{% macro _valid_regression_rows(exposures, industry, weight) %}
-    {% set conditions = [industry and industry ~ ' is not null', weight and weight ~ ' > 0'] | select | list %}
+{% macro _valid_regression_rows(exposures, conditions) %}
     {% set masked = {} %}
     {% for name, sql in exposures.items() %}
-        {% do conditions.append(sql ~ ' is not null') %}
         {% do masked.update({name ~ '_given': 'case when y_given is not null then ' ~ sql ~ ' end'}) %}
     {% endfor %}
     {{ return({

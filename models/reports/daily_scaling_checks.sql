@@ -22,6 +22,7 @@ select
     profiles.row_count,
     profiles.filled_count,
     profiles.non_finite_count,
+    profiles.unserved_count,
     profiles.rounding,
     dictionary.promise,
     dictionary.ddof,

@@ -32,6 +32,7 @@ models:
       - {name: max, description: The largest.}
       - {name: filled_count, description: Rows that have a result though the input is missing.}
       - {name: non_finite_count, description: Inputs that were NaN or infinite.}
+      - {name: unserved_count, description: "Rows that a step could not serve, and a later fill left NULL."}
       - name: rounding
         description: >-
           How far rounding may move a z-score's mean. It is large only where the input's mean dwarfs its spread.

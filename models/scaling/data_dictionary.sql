@@ -13,6 +13,7 @@
     'is_grouped': steps[-1].options.by is not none,
     'has_spread': steps | selectattr('spread') | list != [],
     'fills_missing': steps | selectattr('fills') | list != [],
+    'unserved_rows_lack': _text(_lacks(recipe)),
 }) %}
 {%- endfor %}
 

@@ -133,6 +133,7 @@ models:
       - {name: is_grouped, description: Whether the last step works within groups.}
       - {name: has_spread, description: Whether a step divides by a spread.}
       - {name: fills_missing, description: Whether a missing input may get a value.}
+      - {name: unserved_rows_lack, description: What the rows that its fills leave NULL may lack.}
 
   - name: scaler_parameters
     description: >-

@@ -73,6 +73,16 @@ def test_files_that_would_be_left_out_are_refused(folder):
     assert set(folder.build(path="industry=all/in/*.parquet").industry) == set(PANEL.industry)
 
 
+def test_a_side_file_is_known_from_its_instant(folder, spark):
+    times = pd.date_range("2025-03-03 15:00", periods=3, freq="12h", tz="Asia/Shanghai")
+    side = pd.DataFrame({"symbol": "A", "trade_date": ["2025-03-03T14:30:00-05:00"], "close": 1.0})
+    side.to_parquet(folder.path / "side.parquet")
+    settings = {"attributes": {"path": str(folder.path / "side.parquet")}, "recipes": {"a": ["arctan"]}}
+    panel = pd.DataFrame({"symbol": "A", "trade_date": times, "pe": 1.0})
+    rows = staged(folder, spark, panel, timezone="Asia/Shanghai", **settings)
+    assert list(rows.close.notna()) == [False, False, True]
+
+
 def test_attributes_with_many_versions(folder, spark):
     panel = make_panel(3, 300)
     side = panel[[*KEYS, "market_cap"]].sample(frac=0.6, random_state=0).sort_values("trade_date")

@@ -20,7 +20,8 @@ PER_DATE = {
     "power by": ref.recipes(ref.POWERS, by="industry"),
     "others": ref.recipes(ref.POINTWISE)
     | {step: [step] for step in ["l2", "fill_value", "is_missing"]}
-    | {"neutral": ["winsorize", {"neutralize": NEUTRALIZE}, "zscore"]},
+    | {"neutral": ["winsorize", {"neutralize": NEUTRALIZE}, "zscore"]}
+    | {"filled": [{"neutralize": NEUTRALIZE}, "zscore", "fill_mean"]},
 }
 GROUPS = PER_DATE | {
     "window": ref.recipes(ref.SCOPED, window=5, min_periods=3) | {"last": [{"fill_last": {"limit": 2}}]},
