@@ -189,8 +189,11 @@ def test_a_date_setting_never_replaces_the_files_own_dates(quick):
 
 def test_the_copy_lasts_as_long_as_the_views_that_read_it(folder):
     (folder.path / "a.csv").write_text(PANEL.to_csv(index=False))
-    assert folder.use(path="a.csv").dbt("compile") and "has not been read" in folder.log, folder.errors
-    assert not folder.dbt("run", "--select", "base_panel") and "select read_input too" in folder.errors[0]
+    folds = [{"name": "a", "train_end": "2025-03-04", "test_start": "2025-03-05", "test_end": "2025-03-06"}]
+    every_model = {"layout": "monthly", "folds": folds, "label": "ret_1d", "recipes": {"em": ["fill_em"]}}
+    every_model |= {"reports": ["imputation_error", "forecast_comparison", "plots"]}
+    assert folder.use(path="a.csv", **every_model).dbt("compile") and "has not been read" in folder.log, folder.errors
+    assert not folder.use(path="a.csv").dbt("run", "--select", "base_panel") and "select read_input too" in folder.errors[0]
     folder.build(path="a.csv")
     (folder.path / "a.csv").unlink()
     assert_close(folder.query("from scaled_zscore order by trade_date, symbol").pe_zscore, zscores(PANEL.pe))

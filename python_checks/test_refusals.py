@@ -44,6 +44,10 @@ def test_refusal(quick, case):
     assert [phrase for phrase in phrases if phrase not in message] == [], message
 
 
+def test_a_url_is_no_path(quick):
+    assert "panel_path is the URL s3://bucket/a" in quick.refusal(path="s3://bucket/a")
+
+
 @pytest.mark.parametrize("case", ["unknown var", "text", "overflow"])
 def test_dbt_shows_the_message_alone(folder, case):
     """These stop it while it parses, in a hook and in a Python model."""

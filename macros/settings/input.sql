@@ -19,6 +19,7 @@
         {% do panelscale._refuse('panel_attributes needs a path: {path: industries.parquet, date: effective_date}.') %}
     {% endif %}
     {% set side = panelscale._input_form({
+        'path': given.path,
         'date': given.date or panel.date.name,
         'wide': given.get('wide', false),
         'csv_options': given.get('csv_options', settings.csv_options),
@@ -35,6 +36,11 @@
     {% set date = panelscale._date_setting(given.date, prefix ~ 'date') %}
     {% if given.wide is not boolean %}
         {% do panelscale._refuse(prefix ~ 'wide must be true or false, not ' ~ given.wide ~ '.') %}
+    {% elif target.type == 'duckdb' and '://' in given.path | string %}
+        {% do panelscale._refuse(
+            prefix ~ 'path is the URL ' ~ given.path ~ ', but on DuckDB it must be local. Download it, or read it in'
+            ~ ' a model of your own and name that in panel_relation.'
+        ) %}
     {% elif given.wide and date.is_added %}
         {% do panelscale._refuse('A wide file has its dates in its first column. Remove ' ~ prefix ~ 'date.') %}
     {% endif %}
