@@ -193,7 +193,10 @@ def test_the_copy_lasts_as_long_as_the_views_that_read_it(folder):
     every_model = {"layout": "monthly", "folds": folds, "label": "ret_1d", "recipes": {"em": ["fill_em"]}}
     every_model |= {"reports": ["imputation_error", "forecast_comparison", "plots"]}
     assert folder.use(path="a.csv", **every_model).dbt("compile") and "has not been read" in folder.log, folder.errors
-    assert not folder.use(path="a.csv").dbt("run", "--select", "base_panel") and "select read_input too" in folder.errors[0]
+    assert (
+        not folder.use(path="a.csv").dbt("run", "--select", "base_panel")
+        and "select read_input too" in folder.errors[0]
+    )
     folder.build(path="a.csv")
     (folder.path / "a.csv").unlink()
     assert_close(folder.query("from scaled_zscore order by trade_date, symbol").pe_zscore, zscores(PANEL.pe))

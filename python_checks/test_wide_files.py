@@ -67,6 +67,7 @@ REFUSED = {
         'pe.csv has "A" where a wide file has its dates',
     ),
     "a symbol twice": ({"pe.csv": ",A,A\n20250303,1,2\n"}, '2 columns for the symbol "A"'),
+    "one, once padded": ({"pb.csv": PE, "pe.csv": ",1,000001\n20250303,1,2\n"}, '2 columns for the symbol "000001"'),
     "no symbol": ({"pe.csv": ",A,,B\n20250303,1,2,3\n"}, "pe.csv"),
     "no last symbol": ({"pe.csv": ",A,B,\n20250303,1,,\n20250304,1,,3\n"}, "has values under no symbol"),
     "no header": ({"pe.csv": "20250303,1,2\n20250304,3,4\n"}, "needs a header of symbols"),

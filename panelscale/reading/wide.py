@@ -55,6 +55,8 @@ class Grid:
             self.spellings.add(pa.chunked_array([file.symbols]), file.path)
         width = self.spellings.lost_width
         symbols = [padded(pa.chunked_array([file.symbols]), width).combine_chunks() for file in files]
+        for file, respelled in zip(files, symbols, strict=True) if width else []:
+            file.refuse_repeated(respelled.to_pylist())
         self.symbols = pc.unique(pa.chunked_array(symbols))
         self.symbol_places = [places(self.symbols, each) for each in symbols]
 
