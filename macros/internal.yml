@@ -97,6 +97,7 @@ macros:
   - {name: _grouped_statistics, docs: *hidden}
   - {name: _has_drafted, docs: *hidden}
   - {name: _has_instants, docs: *hidden}
+  - {name: _has_offset, docs: *hidden}
   - {name: _histogram, docs: *hidden}
   - {name: _in_stored_format, docs: *hidden}
   - {name: _in_universe, docs: *hidden}

@@ -31,6 +31,9 @@ DATES = {
     "fixed offset": DAY.dt.tz_localize("+08:00"),
     "integer": DAY.dt.strftime("%Y%m%d").astype(int),
     "float": DAY.dt.strftime("%Y%m%d").astype(float),
+    "named months": pd.Series(
+        [day.strftime(["%-d %b %Y", "%d-%b-%Y", "%b %-d, %Y"][row % 3]) for row, day in DAY.items()]
+    ),
     "mixed text": pd.Series([day.strftime(spellings[row % 6]) for row, day in DAY.items()]),
 }
 

@@ -83,6 +83,14 @@ def test_the_day_and_month_are_known_once_a_day_is_past_the_twelfth(quick, spell
     assert "ambiguous" in quick.refusal(pd.read_parquet(quick.path / "panel.parquet")[:6])
 
 
+def test_a_year_after_a_dash_is_no_offset(quick):
+    panel = make_panel(2, 4, start="2025-03-10")
+    dashed = panel.assign(trade_date=panel.trade_date.dt.strftime("%d-%m-%Y"))
+    quick.save({"side.parquet": dashed[["symbol", "trade_date", "pb"]]}).use(dashed.drop(columns="pb"))
+    rows = quick.staged(attributes={"path": "side.parquet"}, timezone="Asia/Shanghai")
+    assert list(rows.sort_values(["trade_date", "symbol"]).pb) == list(panel.pb)
+
+
 def test_times_scattered_through_the_day(quick):
     panel = make_panel(6, 3)
     times = panel.trade_date + pd.to_timedelta([1, 1, 2, 3, 4, 5] * 3, "h")

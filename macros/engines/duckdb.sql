@@ -11,6 +11,7 @@
         'one_spelling': 'nfc_normalize({0})',
         'parse_time': 'try_strptime({0}, {1})',
         'time_formats': {6: '%Y%m', 8: '%Y%m%d', 12: '%Y%m%d%H%M', 14: '%Y%m%d%H%M%S'},
+        'named_months': ['%d %b %Y', '%b %d %Y'],
         'wall_clock': 'timezone({1}, try_cast({0} as timestamptz))',
         'quantiles': 'quantile_cont({0}, [{1}])',
         'last_valid': 'last_value(x ignore nulls)',

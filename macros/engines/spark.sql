@@ -9,6 +9,7 @@
         'one_spelling': '{0}',
         'parse_time': 'try_to_timestamp({0}, {1})',
         'time_formats': {6: 'yyyyMM', 8: 'yyyyMMdd', 12: 'yyyyMMddHHmm', 14: 'yyyyMMddHHmmss'},
+        'named_months': ['d MMM yyyy', 'MMM d yyyy'],
         'wall_clock': 'from_utc_timestamp(try_cast({0} as timestamp), {1})',
         'quantiles': 'percentile({0}, array({1}))',
         'last_valid': 'last_value(x, true)',

@@ -63,8 +63,7 @@
     {% set kind = source.columns[source.date] %}
     {% set text = 'trim(cast(' ~ panelscale._quote(source.date) ~ ' as string))' %}
     {{ return(kind == 'zoned' or kind == 'text' and not source.get('dateformat') and not run_query(
-        'select 1 from ' ~ source.relation ~ ' where not '
-        ~ panelscale._dialect().matches.format(text, panelscale._offset()) ~ ' limit 1'
+        'select 1 from ' ~ source.relation ~ ' where not ' ~ panelscale._has_offset(text) ~ ' limit 1'
     )) }}
 {% endmacro %}
 

@@ -34,14 +34,20 @@
             dialect.matches.format(text, "'^[12][0-9]{3}[-/][0-9]{1,2}$'"),
             'cast(last_day(try_cast(' ~ iso ~ " || '-1' as date)) as timestamp)"
         )) %}
-        {% set offset = panelscale._offset() %}
+        {% set offset = panelscale._text(panelscale._offset()) %}
         {% if source.zone %}
-            {% do branches.append((dialect.matches.format(text, offset), panelscale._wall_clock(iso, source.zone))) %}
+            {% do branches.append((panelscale._has_offset(text), panelscale._wall_clock(iso, source.zone))) %}
         {% endif %}
         {% do branches.append((
             dialect.matches.format(text, "'^[12][0-9]{3}[-/年]'"),
             'try_cast(regexp_replace(' ~ iso ~ ', ' ~ offset ~ ", '') as timestamp)"
         )) %}
+        {% for form, format in zip(['[0-9]{1,2}[- ][A-Za-z]{3}', '[A-Za-z]{3} [0-9]{1,2},?'], dialect.named_months) %}
+            {% do branches.append((
+                dialect.matches.format(text, "'^" ~ form ~ "[- ][12][0-9]{3}$'"),
+                dialect.parse_time.format('translate(' ~ text ~ ", '-,', ' ')", panelscale._text(format))
+            )) %}
+        {% endfor %}
     {% endif %}
     {% if source.get('day_place') %}
         {% set year_last = panelscale._year_last(text) %}
@@ -58,9 +64,15 @@
 {% endmacro %}
 
 
-{# A pattern, as a literal, for the end of a time that says its zone. #}
+{# A pattern for the end of a time that says its zone. #}
 {% macro _offset() %}
-    {{ return("'(Z|[+-][0-9]{2}:?[0-9]{2})$'") }}
+    {{ return('(Z|[+-][0-9]{2}:?[0-9]{2})$') }}
+{% endmacro %}
+
+
+{# The year must come first, or that of 31-01-2025 would pass for an offset. #}
+{% macro _has_offset(text) %}
+    {{ return(panelscale._dialect().matches.format(text, panelscale._text('^[12][0-9]{3}.*' ~ panelscale._offset()))) }}
 {% endmacro %}
 
 
