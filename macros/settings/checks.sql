@@ -33,7 +33,7 @@
 
 {% macro _refuse_wrong_forms(given) %}
     {% for name, value in given.items() %}
-        {% if name in ['csv_options', 'recipes', 'attributes', 'train'] and value is not mapping %}
+        {% if name in ['recipes', 'attributes', 'train'] and value is not mapping %}
             {% do panelscale._refuse(
                 'panel_' ~ name ~ ' must be a mapping such as {name: value}, not ' ~ value ~ '.'
             ) %}

@@ -70,10 +70,10 @@
 
 
 {% macro _csv_options(given, setting) %}
-    {% if not given %}
-        {{ return({}) }}
-    {% elif given is not mapping %}
+    {% if given is not mapping and given is not none %}
         {% do panelscale._refuse(setting ~ ' must be a mapping such as {encoding: gbk}, not ' ~ given ~ '.') %}
+    {% elif not given %}
+        {{ return({}) }}
     {% endif %}
     {% set character, text = ('[\t -~]', 'one ASCII character'), ('.+', 'text') %}
     {% set forms = {

@@ -4,7 +4,6 @@ from collections import Counter
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.types as is_
 
 from panelscale.reading.csv_types import WHOLE_DIGITS
@@ -120,6 +119,4 @@ def converted(values: pa.ChunkedArray, kind: pa.DataType) -> pa.ChunkedArray:
         values = values.cast(pa.float64())
     elif is_.is_decimal(values.type) and is_.is_floating(kind):
         values = values.cast(pa.string())
-    elif is_.is_boolean(values.type):
-        values = pc.cast(values, pa.string())
     return values.cast(kind)
