@@ -10,8 +10,9 @@ from panelscale.cells import Column, Rows
 
 MOST_ITERATIONS = 1000
 SMALLEST_EIGENVALUE = 1e-7
-# With no more stocks than features, the likelihood has no maximum and EM would fit the noise.
-RIDGE_FOR_FEW_STOCKS = 0.1
+# With fewer, EM would fit the noise, so Σ is shrunk towards the identity.
+ENOUGH_STOCKS_PER_FEATURE = 10
+RIDGES = np.logspace(-3, 2, 16)
 
 
 class Fit(NamedTuple):
@@ -32,6 +33,25 @@ def missing_blocks(is_missing: np.ndarray) -> list[tuple[np.ndarray, np.ndarray,
     return blocks
 
 
+def best_ridge(observed: np.ndarray, is_missing: np.ndarray) -> float:
+    """The one that best predicts each value from the rest of its row, when that row is left out of Σ.
+
+    Leaving a row out is a rank-one change to the inverse (Sherman-Morrison), so nothing is refitted.
+    """
+    stocks = len(observed)
+    eigenvalues, vectors = np.linalg.eigh(observed.T @ observed)
+    # A row also leaves the mean, which would otherwise give it away.
+    rows = observed * np.sqrt(stocks / (stocks - 1))
+
+    def error(ridge: float) -> float:
+        precision = (vectors / (eigenvalues + ridge * stocks)) @ vectors.T
+        pull = rows @ precision
+        rest = 1 - (pull * rows).sum(axis=1, keepdims=True)
+        return float(np.square(pull / (rest * precision.diagonal() + pull**2))[~is_missing].sum())
+
+    return float(min(RIDGES, key=error))
+
+
 def fill(zscores: np.ndarray, tolerance: float) -> Fit:
     """With P = Σ⁻¹, a row's missing block has covariance P_mm⁻¹ and mean -P_mm⁻¹ P_mo x_o.
 
@@ -41,15 +61,17 @@ def fill(zscores: np.ndarray, tolerance: float) -> Fit:
     varies = result.any(axis=0)
     observed = result[:, varies]
     stocks, width = observed.shape
-    blocks = missing_blocks(np.isnan(zscores[:, varies]))
-    least_ridge = RIDGE_FOR_FEW_STOCKS if stocks <= width else 0.0
+    is_missing = np.isnan(zscores[:, varies])
+    blocks = missing_blocks(is_missing)
+    has_few_stocks = blocks and stocks < ENOUGH_STOCKS_PER_FEATURE * width
+    least_ridge = best_ridge(observed, is_missing) if has_few_stocks else 0.0
 
     filled, sigma = observed.copy(), np.eye(width)
     iterations, change, ridge = 0, np.inf if blocks else 0.0, 0.0
     while change > tolerance and iterations < MOST_ITERATIONS:
         eigenvalues, vectors = np.linalg.eigh(sigma)
         ridge = max(least_ridge, SMALLEST_EIGENVALUE - eigenvalues[0])
-        precision = (vectors / (eigenvalues + ridge)) @ vectors.T
+        precision = (1 + least_ridge) * (vectors / (eigenvalues + ridge)) @ vectors.T
         pull = observed @ precision
         uncertainty = np.zeros(width * width)
         for rows, columns, cells in blocks:

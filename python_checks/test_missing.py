@@ -7,6 +7,8 @@ from harness import KEYS, assert_close, finite, make_awkward_panel, make_panel
 from plain_em import plain_em
 from quick import Quick
 
+from panelscale.fills import fill
+
 PANEL = make_awkward_panel(dates=14)
 X = finite(PANEL.pe)
 FACTORS = ["a", "b", "c", "d"]
@@ -98,7 +100,28 @@ def test_em_copes_with_degenerate_dates(quick):
     assert output[[f"{name}_em" for name in features[:-1]]].notna().all(axis=None)
     assert output.empty_em.isna().all() and set(output.flat_em) == {0.1}
     assert output.twin_em[:80].corr(panel.a) > 0.99
-    assert quick.query("from em_diagnostics order by trade_date").ridge.iloc[-1] == 0.1
+    assert quick.query("from em_diagnostics order by trade_date").ridge.iloc[-1] >= 1e-3
+
+
+@pytest.mark.parametrize(("correlation", "most"), [(0, 1.1), (0.6, 0.8)])
+@pytest.mark.parametrize(("stocks", "width"), [(20, 10), (60, 30), (15, 30), (100, 20)])
+def test_em_does_not_fit_noise_where_stocks_are_few(stocks, width, correlation, most):
+    random, errors = np.random.default_rng(0), []
+    for _ in range(10):
+        common, own = random.normal(size=(stocks, 1)), random.normal(size=(stocks, width))
+        values, is_hidden = correlation**0.5 * common + (1 - correlation) ** 0.5 * own, random.random(own.shape) < 0.15
+        seen = np.where(is_hidden, np.nan, values)
+        mean, std = np.nanmean(seen, axis=0), np.nanstd(seen, axis=0)
+        fills = [mean, mean + std * fill((seen - mean) / std, 1e-4).filled]
+        errors.append([np.square(filled - values)[is_hidden].sum() for filled in fills])
+    of_mean, of_em = np.sqrt(np.sum(errors, axis=0))
+    assert of_em < most * of_mean
+
+
+def test_em_is_not_shrunk_from_ten_stocks_a_feature():
+    values = factor_panel(40, 1, 0.6)[FACTORS]
+    zscores = ((values - values.mean()) / values.std(ddof=0)).to_numpy()
+    assert_close(fill(zscores, 1e-11).filled, plain_em(zscores, 1e-11), 1e-6)
 
 
 def test_em_warns_where_it_does_not_converge(quick):
