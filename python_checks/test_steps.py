@@ -97,7 +97,10 @@ def test_equal_values_after_a_huge_one_give_zero(scale):
 def test_a_value_at_a_mean_of_zero_reaches_it_in_any_order(scale):
     orders = [np.random.default_rng(seed).permutation([-0.3, 0, 0.1, 0.2, -0.7, 0.7]) for seed in range(12)]
     panel = make_panel(6, 12).assign(pe=np.concatenate(orders))
-    assert_close(scale(panel, {"b": ["binarize"]}).pe_b, panel.pe >= 0)
+    recipes = {"b": ["binarize"], "fit": [{"binarize": {"fit": True}}]}
+    for sign in [1, -1]:
+        output = scale(panel.assign(pe=sign * panel.pe), recipes, train={"end": "2025-01-01"})
+        assert_close(output[["pe_b", "pe_fit"]].T, [sign * panel.pe >= 0] * 2)
 
 
 def test_rows_outside_the_universe_are_null_and_change_no_other(scale):

@@ -54,14 +54,14 @@
 
 
 {% macro _step__binarize(options) %}
-    {% set at_mean = options.threshold is none %}
+    {% set at_mean, mean = options.threshold is none, panelscale._exact_mean() %}
     {# The mean of 0.1, 0.2 and 0.3 rounds to just above 0.2, and that of -0.3, 0, 0.1 and 0.2 to just above 0.
-       A fit keeps only the mean, which is then the same for every row. #}
-    {% set size = 'mean' if options.fit else 'greatest(abs(_least), abs(_greatest))' %}
-    {% set reaches = 'x >= mean or ' ~ panelscale._is_zero('x - mean', size) if at_mean
+       A file of parameters may lack max_abs. #}
+    {% set measured = dict(mean, derived=dict(mean.derived, max_abs='greatest(-_least, _greatest)')) %}
+    {% set reaches = 'x >= mean or ' ~ panelscale._is_zero('x - mean', 'coalesce(max_abs, mean)') if at_mean
         else 'x >= ' ~ panelscale._double(options.threshold) %}
     {{ return(dict(
-        panelscale._exact_mean() if at_mean else {},
+        measured if at_mean else {},
         summary='1 where x ' ~ ('<' if options.below else '>=') ~ ' the threshold, else 0',
         formula='cast(' ~ ('not ' if options.below) ~ '(' ~ reaches ~ ') as double)'
     )) }}
