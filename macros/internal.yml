@@ -368,6 +368,7 @@ macros:
   - {name: _within, docs: *hidden}
   - {name: _within_cells, docs: *hidden}
   - {name: _within_industry, docs: *hidden}
+  - {name: _without_noise, docs: *hidden}
   - {name: _write_claims, docs: *hidden}
   - {name: _year_last, docs: *hidden}
   - {name: _zone, docs: *hidden}

@@ -40,6 +40,7 @@ class Pass(NamedTuple):
     stages: list[dict[str, Any]]
     input: str
     unserved: str | None
+    reads_given: bool
     output: str
     scope: str
     reach: int
@@ -104,6 +105,7 @@ class Runner:
             known: Values = {"x_given": {feature: values[feature] for feature in chain.features}}
             for place, each in enumerate(chain.passes, 1):
                 given = {"x": known[each.input]} | ({"unserved": known[each.unserved]} if each.unserved else {})
+                given |= {"x_given": known["x_given"]} if each.reads_given else {}
                 for role, x in given.items() if each.reach else []:
                     given[role] = {
                         name: self.with_past((number, each.output, role, name), x[name], latest) for name in x

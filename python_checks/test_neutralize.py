@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from harness import assert_close, finite, make_awkward_panel
+from harness import assert_close, finite, make_awkward_panel, make_panel
 from quick import Quick
 
 PANEL = make_awkward_panel(40).assign(
@@ -64,3 +64,44 @@ def test_residual_exposures(built):
     expected = [fit.rsquared, day.pe_plain.corr(np.log(day.market_cap))]
     assert_close(report.loc["pe_plain", ["industry_r2", "size_correlation"]], expected)
     assert_close(report.loc["pe_both", ["industry_r2", "size_correlation"]], [0, 0])
+
+
+def noisy_panel():
+    panel = make_panel(200, 2)
+    size, noise = np.log(panel.market_cap), np.random.default_rng(7).normal(size=len(panel))
+    return panel.assign(
+        size=size,
+        single=size.astype("float32").astype(float),
+        printed=size.astype("float32").astype(str).astype(float),
+        noise=noise,
+        faint=size + 1e-8 * noise,
+        faint_single=(size + 1e-3 * noise).astype("float32").astype(float),
+        offset=1e9 + 1e-2 * noise,
+        spike=np.where(panel.symbol == "000001", 2.0**50, noise),
+    )
+
+
+@pytest.mark.parametrize("before", [[], ["zscore"], [{"clip": {"lower": 0}}, "minmax"]])
+def test_the_rounding_of_a_float32_is_not_blown_up(scale, before):
+    recipes = {
+        "feature": {"features": ["single", "printed"], "steps": [*before, {"neutralize": BOTH}, "zscore"]},
+        "exposure": {"features": ["size"], "steps": [*before, {"neutralize": {"linear": ["single"]}}, "demean"]},
+    }
+    assert (scale(noisy_panel(), recipes) == 0).all(axis=None)
+
+
+def test_a_faint_residual_is_kept(scale):
+    panel = noisy_panel()
+    panel.loc[panel.symbol == "000001", "industry"] = "alone"
+    features = ["faint", "faint_single", "offset", "spike"]
+    output = scale(panel, {"z": [{"neutralize": BOTH}, "zscore"]}, features=features)
+    assert (output.corrwith(panel.noise) > 0.95).all()
+
+
+def test_constant_industries_tie_at_zero(scale):
+    values = {"a": [0.1] * 3000, "b": [0.7] * 999, "c": [0.1, 0.2, 0.3]}
+    panel = make_panel(4002, 1).assign(
+        industry=[name for name in values for _ in values[name]], pe=np.concatenate(list(values.values()))
+    )
+    ranks = scale(panel, {"r": [{"neutralize": {"industry": "industry"}}, "rank"]}).pe_r
+    assert (ranks == 0.5).sum() == 4000

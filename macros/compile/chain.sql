@@ -27,12 +27,16 @@
     {% set queries, live = [], {'x_given': 'x'} %}
     {% set outputs = plan.passes | sum(attribute='nodes', start=[]) | map(attribute='output') | list + ['x_given'] %}
     {% set results = plan.results.values() | map(attribute='output') | list %}
+    {% for first in plan.passes[:1] if first.step.reads_given %}
+        {% do queries.append(('with_given', 'select *, x as x_given from cells')) %}
+    {% endfor %}
     {% for pass in plan.passes %}
         {% set step = panelscale._pass_queries(pass, queries[-1][0] if queries else 'cells', context, keep) %}
-        {% set later = plan.passes[loop.index:] | map(attribute='input') | list %}
+        {% set later = plan.passes[loop.index + 1:] | map(attribute='input') | list
+            + (['x_given'] if plan.passes[loop.index:] | selectattr('step.reads_given') | list else []) %}
         {% set available, selected = dict(live, **step.columns), {} %}
         {% do live.clear() %}
-        {% for name, sql in available.items() if name in results + later[1:] or name not in outputs %}
+        {% for name, sql in available.items() if name in results + later or name not in outputs %}
             {% do selected.update({name: sql}) %}
             {% do live.update({name: name}) %}
         {% endfor %}

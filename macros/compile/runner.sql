@@ -16,6 +16,7 @@
             'stages': panelscale._runner_stages(pass, context),
             'input': pass.input,
             'unserved': pass.unserved,
+            'reads_given': step.reads_given is true,
             'output': output,
             'scope': step.scope,
             'reach': step.reach or 0,

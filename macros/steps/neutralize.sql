@@ -37,17 +37,49 @@
     {% for name in exposures %}
         {% do stages.append(panelscale._project_out(name, names[loop.index:], weight)) %}
     {% endfor %}
-    {{ return({
+    {% set inputs = ['x_given'] if exposures else [] %}
+    {% for column in options.log + options.linear %}
+        {% do inputs.append(panelscale._named('number', column)) %}
+    {% endfor %}
+    {{ return(dict(panelscale._without_noise(inputs), **{
         'summary': 'the residual of a least-squares fit on the exposures',
         'scopes': [],
         'needs': needs,
         'row_terms': logarithms,
         'stages': stages,
         'is_sensitive': exposures | length > 1,
-        'statistics': {'y_left': 'max(abs(y))', 'y_size': 'max(abs(y_given))'},
-        'formula': 'case when ' ~ panelscale._is_rounding('y_left', 'y_size') ~ ' then 0 * abs(y) else y end',
+        'reads_given': inputs != [],
         'problem': 'name something to neutralize, as in {neutralize: {industry: industry, log: [market_cap]}}.'
             if not exposures and not industry else none,
+    })) }}
+{% endmacro %}
+
+
+{# The residual y, or 0 where it is only rounding, which a z-score or a rank would blow up. A date's residuals are
+   that if they are tiny beside its values: in most rows too, as one outlier makes all else look tiny. Where one of the
+   `inputs` has the digits of a float32, far more is rounding. #}
+{% macro _without_noise(inputs) %}
+    {% set statistics = {
+        'y_left': 'max(abs(y))',
+        'y_least': 'min(y_given)',
+        'y_greatest': 'max(y_given)',
+        'share_tiny': 'avg(case when y_given <> 0 then cast(abs(y) <= 1e-5 * abs(y_given) as int) end)',
+    } %}
+    {% set is_short = [] %}
+    {% for sql in inputs %}
+        {% set name = 'sample_' ~ loop.index %}
+        {% do statistics.update({name: 'max(' ~ sql ~ ')'}) %}
+        {% do is_short.append("{0} in (try_cast({0} as float), cast(printf('%.8e', {0}) as double))".format(name)) %}
+    {% endfor %}
+    {% set branches = [
+        'share_tiny <= 0.5 then false',
+        panelscale._is_rounding('y_left', 'greatest(-y_least, y_greatest)') ~ ' then true',
+        is_short and 'y_left <= 1e-5 * (y_greatest - y_least) then ' ~ is_short | join('\n        or '),
+    ] | select %}
+    {{ return({
+        'statistics': statistics,
+        'derived': {'is_noise': 'case\n    when ' ~ branches | join('\n    when ') ~ '\nend'},
+        'formula': 'case when is_noise or ' ~ panelscale._is_zero('y', 'y_given') ~ ' then 0 * abs(y) else y end',
     }) }}
 {% endmacro %}
 
@@ -70,15 +102,20 @@
 {% endmacro %}
 
 
+{# Where an industry's values are all equal, the mean is that value, however their sum rounds. #}
 {% macro _within_industry(names, industry, weight) %}
     {% set total = 'sum(case when y_given is not null then ' ~ weight ~ ' end)' if weight else 'count(y_given)' %}
-    {% set statistics, means, demeaned = {'members': 'count(y_given)', 'total_weight': total}, {}, {} %}
+    {% set statistics, means, demeaned = {'total_weight': total}, {}, {} %}
     {% for name in names %}
-        {% do statistics.update({name ~ '_total': 'sum(' ~ (weight ~ ' * ' if weight) ~ name ~ '_given)'}) %}
-        {% do means.update({name ~ '_mean': name ~ '_total / total_weight'}) %}
-        {% do demeaned.update({
-            name: 'case when members = 1 then 0 * abs({0}_given) else {0}_given - {0}_mean end'.format(name)
+        {% do statistics.update({
+            name ~ '_total': 'sum(' ~ (weight ~ ' * ' if weight) ~ name ~ '_given)',
+            name ~ '_low': 'min(' ~ name ~ '_given)',
+            name ~ '_high': 'max(' ~ name ~ '_given)',
         }) %}
+        {% do means.update({
+            name ~ '_mean': 'least(greatest({0}_total / total_weight, {0}_low), {0}_high)'.format(name)
+        }) %}
+        {% do demeaned.update({name: '{0}_given - {0}_mean'.format(name)}) %}
     {% endfor %}
     {{ return({'by': industry, 'statistics': statistics, 'derived': means, 'terms': [demeaned]}) }}
 {% endmacro %}
