@@ -74,6 +74,7 @@ macros:
   - {name: _exact_mean, docs: *hidden}
   - {name: _examples, docs: *hidden}
   - {name: _existing_relations, docs: *hidden}
+  - {name: _exposures, docs: *hidden}
   - {name: _features_per_fit, docs: *hidden}
   - {name: _file_holding, docs: *hidden}
   - {name: _file_sources, docs: *hidden}
@@ -93,7 +94,9 @@ macros:
   - {name: _from_start, docs: *hidden}
   - {name: _given_keys, docs: *hidden}
   - {name: _given_relation, docs: *hidden}
+  - {name: _group_name, docs: *hidden}
   - {name: _group_of, docs: *hidden}
+  - {name: _group_value, docs: *hidden}
   - {name: _grouped_statistics, docs: *hidden}
   - {name: _has_drafted, docs: *hidden}
   - {name: _has_instants, docs: *hidden}
@@ -162,6 +165,7 @@ macros:
   - {name: _options__box_cox, docs: *hidden}
   - {name: _options__bucket, docs: *hidden}
   - {name: _options__clip, docs: *hidden}
+  - {name: _options__demean, docs: *hidden}
   - {name: _options__fill_em, docs: *hidden}
   - {name: _options__fill_last, docs: *hidden}
   - {name: _options__fill_value, docs: *hidden}
@@ -356,7 +360,10 @@ macros:
   - {name: _warn_of_similar_groups, docs: *hidden}
   - {name: _warning_lines, docs: *hidden}
   - {name: _warnings, docs: *hidden}
+  - {name: _weight_needs, docs: *hidden}
+  - {name: _weighted, docs: *hidden}
   - {name: _where_scoped, docs: *hidden}
+  - {name: _where_weighted, docs: *hidden}
   - {name: _window, docs: *hidden}
   - {name: _window_context, docs: *hidden}
   - {name: _window_of, docs: *hidden}

@@ -64,6 +64,18 @@ def test_residual_exposures(built):
     expected = [fit.rsquared, day.pe_plain.corr(np.log(day.market_cap))]
     assert_close(report.loc["pe_plain", ["industry_r2", "size_correlation"]], expected)
     assert_close(report.loc["pe_both", ["industry_r2", "size_correlation"]], [0, 0])
+    assert_close(report.beta_correlation[["pe_plain", "pe_collinear"]], [day.pe_plain.corr(day.beta), 0])
+
+
+def test_residual_exposures_has_each_exposure_once(quick):
+    panel = make_panel().assign(sector=list("ab") * 180, size=lambda panel: panel.pb**2)
+    exposures = {"industry": "sector", "log": ["market_cap", "pb"], "linear": ["size"]}
+    output = quick.build(panel, features=["pe"], recipes={"n": [{"neutralize": exposures}], "z": ["zscore"]})[:30]
+    report = quick.query("from residual_exposures where trade_date = '2025-01-01' order by scaled_feature")
+    explained = report[["sector_r2", "log_pb_r2", "size_2_r2"]]
+    assert set(report.filter(like="_r2")) == {*explained, "size_r2", "industry_r2"}
+    expected = [output.pe_z.corr(other) ** 2 for other in [output.sector == "a", np.log(output.pb), output["size"]]]
+    assert_close(explained, [[0, 0, 0], expected])
 
 
 def noisy_panel():

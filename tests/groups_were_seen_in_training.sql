@@ -23,7 +23,7 @@ from (
     select
         {{ panel.date }} as trade_date,
         {{ _fold_in_force(panel) }} as fold,
-        cast({{ _in_universe(_quote(step.options.by), panel.universe) }} as string) as group_value
+        {{ _in_universe(_group_value(_quote_all(step.options.by)), panel.universe) }} as group_value
     from {{ ref('panelscale', 'stg_panel') }}
 ) as panel
 where

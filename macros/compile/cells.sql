@@ -15,8 +15,8 @@
         {% do keys.update(fold=fold or panelscale._fold_in_force(panel)) %}
     {% endif %}
     {% for step in steps %}
-        {% for name in step.groups %}
-            {% do keys.update({panelscale._named('group', name): 'cast(' ~ panelscale._quote(name) ~ ' as string)'}) %}
+        {% for names in step.groupings %}
+            {% do keys.update({panelscale._group_name(names): panelscale._group_value(panelscale._quote_all(names))}) %}
         {% endfor %}
         {% for name in step.numbers %}
             {% do keys.update({panelscale._named('number', name): panelscale._quote(name)}) %}

@@ -63,8 +63,9 @@
     ) %}
     {% set group = steps and panelscale._group_of(steps[-1]) %}
     {% set x = scaled.results[name].output ~ ' as x' if steps[:-1] else 'x' %}
+    {% set weight = steps and steps[-1].options.weight and panelscale._named('number', steps[-1].options.weight) %}
     {{ return(scaled.queries + [('training', panelscale._select(
-        ['position', 'feature', group, x] | select | list,
+        ['position', 'feature', group, weight, x] | select | list,
         scaled.last ~ '\nwhere fold is not null' ~ (' and ' ~ group ~ ' is not null' if group)
     ))]) }}
 {% endmacro %}

@@ -28,7 +28,24 @@
 
 
 {% macro _group_of(step) %}
-    {{ return(step.options.by and panelscale._named('group', step.options.by)) }}
+    {{ return(step.options.by and panelscale._group_name(step.options.by)) }}
+{% endmacro %}
+
+
+{% macro _group_name(columns) %}
+    {{ return(panelscale._named('group', columns | join(' | '))) }}
+{% endmacro %}
+
+
+{# The group that `columns`, as SQL, put a row in: "Banks | SH", or NULL if one is. Doubling a value's own bars keeps
+   two groups from reading the same. #}
+{% macro _group_value(columns) %}
+    {% set parts = [] %}
+    {% for column in columns %}
+        {% set text = 'cast(' ~ column ~ ' as string)' %}
+        {% do parts.append('replace(' ~ text ~ ", '|', '||')" if columns[1:] else text) %}
+    {% endfor %}
+    {{ return(parts | join(" || ' | ' || ")) }}
 {% endmacro %}
 
 

@@ -5,7 +5,9 @@
    leaves it to the next. #}
 {% macro _needs(step) %}
     {% set needs = dict(step.needs or {}) %}
-    {% do needs.update({panelscale._group_of(step) ~ ' is not null': step.options.by}) if step.options.by %}
+    {% if step.options.by %}
+        {% do needs.update({panelscale._group_of(step) ~ ' is not null': step.options.by | join(' or ')}) %}
+    {% endif %}
     {% do needs.update({'n > 0': 'fitted parameters'}) if step.scope == 'fit' %}
     {% if step.options.window %}
         {# A row that lacks only its own value is missing, not short of history. #}

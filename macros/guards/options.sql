@@ -38,13 +38,13 @@
         {{ return(number | int if rule.kind == 'integer' else number) }}
     {% endif %}
 
-    {% set is_list = given is sequence and given is not string %}
-    {% if given is mapping or is_list and rule.kind != 'columns' %}
-        {% do panelscale._refuse(problem ~ ('a list of columns.' if rule.kind == 'columns' else 'one column.')) %}
+    {% set is_list, takes_list = given is sequence and given is not string, rule.kind in ['columns', 'groups'] %}
+    {% if given is mapping or is_list and not takes_list or given == [] and rule.kind == 'groups' %}
+        {% do panelscale._refuse(problem ~ ('a list of columns.' if takes_list else 'one column.')) %}
     {% endif %}
     {% set found = [] %}
     {% for column in (given if is_list else [given]) | map('string') %}
         {% do found.append(panelscale._find_column(column, columns, where) if columns else column) %}
     {% endfor %}
-    {{ return(found if rule.kind == 'columns' else found[0]) }}
+    {{ return(found if takes_list else found[0]) }}
 {% endmacro %}

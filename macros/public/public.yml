@@ -16,7 +16,7 @@ macros:
         description: The date column. Statistics are taken over each of its values.
       - name: by
         type: optional[column]
-        description: A group column, to take them within each date and group.
+        description: A group column, or a list of them, to take them within each date and group.
       - name: symbol
         type: optional[column]
         description: The symbol column. With window=N, statistics come from its last N rows.

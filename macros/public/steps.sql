@@ -7,9 +7,17 @@
             step.where ~ ' needs the date column' ~ (', and symbol= too.' if step.scope == 'window' else '.')
         ) %}
     {% endif %}
-    {% set x = panelscale._valid_number('cast(' ~ column ~ ' as double)', column, in_window=true) %}
+    {% set numbers = [] %}
+    {% for sql in [column] + step.numbers %}
+        {% do numbers.append(panelscale._valid_number('cast(' ~ sql ~ ' as double)', sql, in_window=true)) %}
+    {% endfor %}
+    {% set group = by if by is string or not by else '(' ~ panelscale._group_value(by) ~ ')' %}
     {% set context = {'section': [date], 'series': [symbol], 'order': date} %}
-    {{ return('(' ~ panelscale._inline(step, x, context, by) ~ ')') }}
+    {% set inlined = namespace(sql=panelscale._inline(step, numbers[0], context, group)) %}
+    {% for name, number in zip(step.numbers, numbers[1:]) %}
+        {% set inlined.sql = inlined.sql.replace(panelscale._named('number', name), number) %}
+    {% endfor %}
+    {{ return('(' ~ inlined.sql ~ ')') }}
 {% endmacro %}
 
 

@@ -56,9 +56,8 @@
     {% if 'window' in recipe.steps | map(attribute='scope') %}
         {{ return(base) }}
     {% endif %}
-    {% set names = recipe.steps | sum(
-        attribute='groups', start=[panel.source.symbol, panel.source.date] + recipe.features
-    ) %}
+    {% set names = [panel.source.symbol, panel.source.date] + recipe.features
+        + recipe.steps | sum(attribute='groups', start=[]) + recipe.steps | sum(attribute='numbers', start=[]) %}
     {% set columns, extra = [panel.universe] | select | list, ['null'] if panel.universe else [] %}
     {% for name in names | unique(case_sensitive=true) %}
         {% do columns.append(panelscale._quote(name)) %}

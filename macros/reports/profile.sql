@@ -52,7 +52,7 @@
 {# What a recipe's last step guarantees on every date, for the dbt tests to check. #}
 {% macro _promise(recipe) %}
     {% set step = recipe.steps[-1] %}
-    {% if step.name == 'zscore' and step.scope == 'date' %}
+    {% if step.name == 'zscore' and step.scope == 'date' and not step.options.weight %}
         {{ return('zscore') }}
     {% endif %}
     {{ return('unit_range' if step.name == 'minmax' and step.scope != 'fit' else none) }}

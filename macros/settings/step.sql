@@ -42,7 +42,7 @@
 
 {% macro _scope_rules(given, where) %}
     {% set rules = {
-        'by': {'kind': 'group'}, 'window': {'kind': 'integer', 'between': [2, 100000]}, 'fit': {'kind': 'boolean'},
+        'by': {'kind': 'groups'}, 'window': {'kind': 'integer', 'between': [2, 100000]}, 'fit': {'kind': 'boolean'},
         'all': {'kind': 'boolean'},
     } %}
     {% if given.get('window') is not none %}
@@ -69,7 +69,7 @@
         ) %}
     {% endif %}
     {# A moving window or a training window may hold too few values, so it counts them. #}
-    {% set counted = dict(step.statistics, n='count(x)') %}
+    {% set counted = dict(step.statistics, n='count(' ~ step.get('counted', 'x') ~ ')') %}
     {% if options.window %}
         {{ return({'scope': 'window', 'reach': options.window - 1, 'statistics': counted}) }}
     {% elif options.fit %}
@@ -79,15 +79,14 @@
 {% endmacro %}
 
 
-{# The columns that the options name: {groups, numbers}. #}
+{# The columns that the options name: {groups, numbers}, and as `groupings` the lists that each make one group. #}
 {% macro _columns_in(options, rules) %}
-    {% set groups, numbers = [], [] %}
-    {% for name, rule in rules.items() if options[name] and rule.kind in ['group', 'column', 'columns'] %}
-        {% do (groups if rule.kind == 'group' else numbers).extend(
-            options[name] if rule.kind == 'columns' else [options[name]]
-        ) %}
+    {% set groupings, numbers = [], [] %}
+    {% for name, rule in rules.items() if options[name] and rule.kind in ['group', 'groups', 'column', 'columns'] %}
+        {% set columns = [options[name]] if options[name] is string else options[name] %}
+        {% do groupings.append(columns) if rule.kind in ['group', 'groups'] else numbers.extend(columns) %}
     {% endfor %}
-    {{ return({'groups': groups, 'numbers': numbers}) }}
+    {{ return({'groupings': groupings, 'groups': groupings | sum(start=[]), 'numbers': numbers}) }}
 {% endmacro %}
 
 

@@ -13,16 +13,6 @@
 {% endmacro %}
 
 
-{# A sum of equal values can round to a mean outside them. Where the difference x - mean is itself
-   the result, a later step would blow that up, so the mean is held within the range. #}
-{% macro _exact_mean() %}
-    {{ return({
-        'statistics': {'_average': 'avg(x)', '_least': 'min(x)', '_greatest': 'max(x)'},
-        'derived': {'mean': 'least(greatest(_average, _least), _greatest)'},
-    }) }}
-{% endmacro %}
-
-
 {% macro _scaled_mad(options) %}
     {% set measured = panelscale._median_and_mad(options) %}
     {{ return(dict(measured, derived=dict(measured.derived or {}, scaled_mad='1.4826e0 * _mad'))) }}
@@ -30,18 +20,19 @@
 
 
 {% macro _options__zscore() %}
-    {{ return({'ddof': {'one_of': [0, 1], 'default': 0}}) }}
+    {{ return({'ddof': {'one_of': [0, 1], 'default': 0}, 'weight': {'kind': 'column'}}) }}
 {% endmacro %}
 
 
 {% macro _step__zscore(options) %}
-    {% set statistics = {'mean': 'avg(x)', '_sample_std': 'stddev_samp(x)'} if options.ddof
-        else {'mean': 'avg(x)', 'std': 'stddev_pop(x)'} %}
-    {% set derived = {'std': 'coalesce(_sample_std, 0)'} if options.ddof else {} %}
+    {% set x = panelscale._where_weighted('x', options.weight) %}
+    {% set mean = panelscale._exact_mean(options.weight) if options.weight else {'statistics': {'mean': 'avg(x)'}} %}
+    {% set std = {'_sample_std': 'stddev_samp(' ~ x ~ ')'} if options.ddof else {'std': 'stddev_pop(' ~ x ~ ')'} %}
+    {% set derived = dict(mean.derived or {}, **({'std': 'coalesce(_sample_std, 0)'} if options.ddof else {})) %}
     {# 1e9 ± 1e-3 can't be centred to 1e-8 in a DOUBLE. `rounding` tells the dbt test how near it can be. #}
     {% do derived.update(_rounding='1e-12 * abs(mean) / nullif(std, 0)') %}
-    {% set measured = {'statistics': statistics, 'derived': derived, 'rounding': '_rounding'} %}
-    {{ return(panelscale._linear('(x - mean) / std', measured, 'mean', 'std')) }}
+    {% set measured = {'statistics': dict(mean.statistics, **std), 'derived': derived, 'rounding': '_rounding'} %}
+    {{ return(panelscale._weighted(panelscale._linear('(x - mean) / std', measured, 'mean', 'std'), options.weight)) }}
 {% endmacro %}
 
 
@@ -69,10 +60,14 @@
 {% endmacro %}
 
 
+{% macro _options__demean() %}
+    {{ return({'weight': {'kind': 'column'}}) }}
+{% endmacro %}
+
+
 {% macro _step__demean(options) %}
-    {{ return(dict(
-        panelscale._exact_mean(), summary='x - mean', centre='mean', formula='x - mean', inverse='y + mean'
-    )) }}
+    {% set step = {'summary': 'x - mean', 'centre': 'mean', 'formula': 'x - mean', 'inverse': 'y + mean'} %}
+    {{ return(panelscale._weighted(dict(step, **panelscale._exact_mean(options.weight)), options.weight)) }}
 {% endmacro %}
 
 

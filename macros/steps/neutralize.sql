@@ -24,7 +24,7 @@
 
     {% set needs = {} %}
     {% do needs.update({industry ~ ' is not null': options.industry}) if industry %}
-    {% do needs.update({weight ~ ' > 0': 'a positive ' ~ options.weight}) if weight %}
+    {% do needs.update(panelscale._weight_needs(options.weight)) %}
     {% for sql, column in zip(exposures.values(), options.log + options.linear) %}
         {% do needs.update({sql ~ ' is not null': ('a positive ' if loop.index <= options.log | length) ~ column}) %}
     {% endfor %}

@@ -57,7 +57,7 @@
     {% set at_mean, mean = options.threshold is none, panelscale._exact_mean() %}
     {# The mean of 0.1, 0.2 and 0.3 rounds to just above 0.2, and that of -0.3, 0, 0.1 and 0.2 to just above 0.
        A file of parameters may lack max_abs. #}
-    {% set measured = dict(mean, derived=dict(mean.derived, max_abs='greatest(-_least, _greatest)')) %}
+    {% set measured = dict(mean, derived=dict(mean.derived, max_abs='greatest(abs(_least), abs(_greatest))')) %}
     {% set reaches = 'x >= mean or ' ~ panelscale._is_zero('x - mean', 'coalesce(max_abs, mean)') if at_mean
         else 'x >= ' ~ panelscale._double(options.threshold) %}
     {{ return(dict(

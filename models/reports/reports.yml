@@ -79,7 +79,8 @@ models:
   - name: residual_exposures
     description: >-
       One row per date and scaled column: what panel_industry and the log of panel_market_cap each still explain.
-      Both are near 0 after neutralize, and NULL where the panel lacks the column.
+      Both are near 0 after neutralize, and NULL where the panel lacks the column. Each other exposure that a recipe
+      neutralises on has such columns too, as in beta_correlation, log_turnover_r2 or sector_r2.
     columns:
       - {name: trade_date, description: The date or bar.}
       - {name: feature, description: The input column.}

@@ -1,11 +1,11 @@
 {{ config(enabled=_settings().is_on) }}
 
 {%- set panel = _panel() %}
-{%- set kept = {
-    'trade_date': panel.date,
-    'industry': _quote(panel.industry) if panel.industry else _text(none),
-    'log_cap': _ln(_market_cap(panel)),
-} %}
+{%- set exposures = _exposures(panel) if _is_open() else [] %}
+{%- set kept = {'trade_date': panel.date} %}
+{%- for exposure in exposures %}
+{%- do kept.update({exposure.name: exposure.sql}) %}
+{%- endfor %}
 
 with
 
@@ -13,33 +13,42 @@ cells as (
     {{ _long_format(ref('panelscale', 'scaled_panel'), _raw_and_scaled(raw=false), kept) }}
 ),
 
-industries as (
+{%- for exposure in exposures if exposure.is_group %}
+
+{{ exposure.name }}_groups as (
     select
         trade_date,
         scaled_feature,
         count(*) as members,
         var_pop(value) as variance
     from cells
-    where industry is not null
-    group by trade_date, scaled_feature, industry
+    where {{ exposure.name }} is not null
+    group by trade_date, scaled_feature, {{ exposure.name }}
 ),
 
-within_industries as (
+{{ exposure.name }}_within as (
     select
         trade_date,
         scaled_feature,
         sum(members * variance) / sum(members) as variance
-    from industries
+    from {{ exposure.name }}_groups
     group by trade_date, scaled_feature
 ),
+{%- endfor %}
 
 dates as (
     select
         trade_date,
         feature,
-        scaled_feature,
-        var_pop(case when industry is not null then value end) as variance,
-        {{ _correlation('case when log_cap is not null then value end', 'log_cap') }} as size_correlation
+        {%- for exposure in exposures %}
+        {%- set value = 'case when ' ~ exposure.name ~ ' is not null then value end' %}
+        {%- if exposure.is_group %}
+        var_pop({{ value }}) as {{ exposure.name }}_variance,
+        {%- else %}
+        {{ _correlation(value, exposure.name) }} as {{ exposure.name }}_correlation,
+        {%- endif %}
+        {%- endfor %}
+        scaled_feature
     from cells
     group by trade_date, feature, scaled_feature
 )
@@ -47,10 +56,19 @@ dates as (
 select
     dates.trade_date,
     dates.feature,
-    dates.scaled_feature,
-    dates.size_correlation,
-    pow(dates.size_correlation, 2) as size_r2,
-    1 - within_industries.variance / nullif(dates.variance, 0) as industry_r2
+    dates.scaled_feature
+    {%- for exposure in exposures %},
+    {%- if exposure.is_group %}
+    1 - {{ exposure.name }}_within.variance / nullif(dates.{{ exposure.name }}_variance, 0) as {{ exposure.r2 }}
+    {%- else %}
+    dates.{{ exposure.name }}_correlation as {{ exposure.correlation }},
+    pow(dates.{{ exposure.name }}_correlation, 2) as {{ exposure.r2 }}
+    {%- endif %}
+    {%- endfor %}
 from dates
-left join within_industries
-    on dates.trade_date = within_industries.trade_date and dates.scaled_feature = within_industries.scaled_feature
+{%- for exposure in exposures if exposure.is_group %}
+left join {{ exposure.name }}_within
+    on
+        dates.trade_date = {{ exposure.name }}_within.trade_date
+        and dates.scaled_feature = {{ exposure.name }}_within.scaled_feature
+{%- endfor %}
