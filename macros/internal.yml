@@ -16,6 +16,7 @@ macros:
   - {name: _audit_sample, docs: *hidden}
   - {name: _audited_models, docs: *hidden}
   - {name: _average_rank, docs: *hidden}
+  - {name: _bad_statistic_name, docs: *hidden}
   - {name: _batch_columns, docs: *hidden}
   - {name: _blanks, docs: *hidden}
   - {name: _bound, docs: *hidden}
@@ -39,6 +40,7 @@ macros:
   - {name: _column_names, docs: *hidden}
   - {name: _column_roles, docs: *hidden}
   - {name: _columns_in, docs: *hidden}
+  - {name: _columns_read, docs: *hidden}
   - {name: _compares_scaled_dates, docs: *hidden}
   - {name: _copy_unless_table, docs: *hidden}
   - {name: _correlation, docs: *hidden}
@@ -68,6 +70,7 @@ macros:
   - {name: _duckdb_parquet_source, docs: *hidden}
   - {name: _em_runs, docs: *hidden}
   - {name: _em_runs_name, docs: *hidden}
+  - {name: _embedded, docs: *hidden}
   - {name: _end_run, docs: *hidden}
   - {name: _equal_keys, docs: *hidden}
   - {name: _evidence_summary, docs: *hidden}
@@ -148,6 +151,7 @@ macros:
   - {name: _newey_west, docs: *hidden}
   - {name: _newton_pass, docs: *hidden}
   - {name: _next_state, docs: *hidden}
+  - {name: _node_problem, docs: *hidden}
   - {name: _normal_path, docs: *hidden}
   - {name: _normal_quantile, docs: *hidden}
   - {name: _not_data, docs: *hidden}
@@ -169,6 +173,7 @@ macros:
   - {name: _options__fill_em, docs: *hidden}
   - {name: _options__fill_last, docs: *hidden}
   - {name: _options__fill_value, docs: *hidden}
+  - {name: _options__formula, docs: *hidden}
   - {name: _options__neutralize, docs: *hidden}
   - {name: _options__rank, docs: *hidden}
   - {name: _options__winsorize, docs: *hidden}
@@ -222,6 +227,7 @@ macros:
   - {name: _refuse, docs: *hidden}
   - {name: _refuse_ambiguous_columns, docs: *hidden}
   - {name: _refuse_bad_attributes, docs: *hidden}
+  - {name: _refuse_bad_formulas, docs: *hidden}
   - {name: _refuse_bad_input, docs: *hidden}
   - {name: _refuse_bad_training, docs: *hidden}
   - {name: _refuse_changed_input, docs: *hidden}
@@ -239,6 +245,7 @@ macros:
   - {name: _refuse_repeats, docs: *hidden}
   - {name: _refuse_short_history, docs: *hidden}
   - {name: _refuse_spark_settings, docs: *hidden}
+  - {name: _refuse_unbound, docs: *hidden}
   - {name: _refuse_unknown, docs: *hidden}
   - {name: _refuse_unknown_zone, docs: *hidden}
   - {name: _refuse_unproven_thousands, docs: *hidden}
@@ -312,6 +319,7 @@ macros:
   - {name: _step__fill_mean, docs: *hidden}
   - {name: _step__fill_median, docs: *hidden}
   - {name: _step__fill_value, docs: *hidden}
+  - {name: _step__formula, docs: *hidden}
   - {name: _step__gauss_rank, docs: *hidden}
   - {name: _step__is_missing, docs: *hidden}
   - {name: _step__l2, docs: *hidden}
@@ -335,6 +343,7 @@ macros:
   - {name: _store_cli_macros, docs: *hidden}
   - {name: _store_for_audit, docs: *hidden}
   - {name: _stored_macros, docs: *hidden}
+  - {name: _syntax_nodes, docs: *hidden}
   - {name: _text, docs: *hidden}
   - {name: _the_column, docs: *hidden}
   - {name: _tracked_from, docs: *hidden}

@@ -122,15 +122,16 @@ def recipes(table, **scope):
 
 
 SCOPED = WITH_STATISTICS | RANKS
+FORMULA = {"sql": "(x - m) / (1 + s)", "statistics": {"m": "median(x)", "s": "stddev_pop(x)"}}
+SCOPE_BY_PREFIX = {"": {}, "by_": {"by": "industry"}, "rolling_": {"window": 3, "min_periods": 2}, "fit_": {"fit": True}}
 BY_PREFIX = {
-    "": recipes(SCOPED | POWERS | POINTWISE | FILLS),
-    "by_": recipes(SCOPED | FILLS, by="industry"),
-    "rolling_": recipes(SCOPED, window=3, min_periods=2),
-    "fit_": recipes(SCOPED | FILLS, fit=True),
+    prefix: recipes(SCOPED | more, **SCOPE_BY_PREFIX[prefix])
+    for prefix, more in {"": POWERS | POINTWISE | FILLS, "by_": FILLS, "rolling_": {}, "fit_": FILLS}.items()
 }
 # Every step in each of its scopes.
 EVERY_STEP = {prefix + name: recipe for prefix, some in BY_PREFIX.items() for name, recipe in some.items()} | {
     "l2": {"steps": ["l2"]},
+    **{f"{prefix}formula": {"steps": [{"formula": FORMULA | scope}]} for prefix, scope in SCOPE_BY_PREFIX.items()},
     "fill_last": {"steps": ["fill_last"]},
     "em": {"steps": ["fill_em"]},
     "neutral": {"steps": [{"neutralize": {"industry": "industry", "log": ["market_cap"]}}]},

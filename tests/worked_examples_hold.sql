@@ -7,6 +7,7 @@
     'winsorize_sigma': {'k': 1},
     'clip': {'lower': 1.5, 'upper': 10},
     'neutralize': {'linear': ['place']},
+    'formula': {'sql': '1 / (x - m)', 'statistics': {'m': 'median(x)'}},
 } %}
 {%- set used = ['zscore', 'robust', 'minmax'] + _step_names(_settings().recipes) %}
 {%- set context = {'section': ['feature'], 'series': ['feature'], 'row': ['feature']} %}

@@ -42,3 +42,10 @@
 {% macro _named(role, column) %}
     {{ return(panelscale._quote(role ~ ':' ~ column)) }}
 {% endmacro %}
+
+
+{# The user's own SQL, safe to set among ours: a comment at its end must not take in what follows. #}
+{% macro _embedded(sql) %}
+    {% set text = sql | string | trim %}
+    {{ return(('/* multi-line */' if '\n' in text) ~ text ~ ('\n' if '--' in text)) }}
+{% endmacro %}

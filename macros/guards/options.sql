@@ -24,6 +24,18 @@
             {% do panelscale._refuse(problem ~ 'true or false.') %}
         {% endif %}
         {{ return(given) }}
+    {% elif rule.kind == 'sql' %}
+        {% if given is not string and given is not number or not given | string | trim %}
+            {% do panelscale._refuse(problem ~ 'SQL, as one text. In YAML, quote SQL that has a comma or a colon.') %}
+        {% endif %}
+        {{ return(given | string | trim) }}
+    {% elif rule.kind == 'named_sql' %}
+        {% do panelscale._refuse(problem ~ 'a mapping of names to SQL.') if given is not mapping %}
+        {% set named = {} %}
+        {% for name, sql in given.items() %}
+            {% do named.update({name | string: panelscale._option_value(sql, {'kind': 'sql'}, where ~ ': ' ~ name)}) %}
+        {% endfor %}
+        {{ return(named) }}
     {% elif rule.kind in ['number', 'integer'] %}
         {# YAML reads 1e-4 as text. #}
         {% set number = given | float(none) %}

@@ -30,6 +30,7 @@
     {% set source = panelscale._open_input(settings, read.get('panel')) %}
     {% set side = panelscale._open_attributes(settings, source, read.side) if 'side' in read else none %}
     {% set panel = panelscale._describe_panel(settings, source, side) %}
+    {% do panelscale._refuse_bad_formulas(panel.steps) %}
     {% for each in [source, side] | select %}
         {% do panelscale._refuse_ambiguous_columns(each, panel.roles) %}
     {% endfor %}

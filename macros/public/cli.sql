@@ -4,9 +4,9 @@
     {% set renamed = {'mad': 'mad_score', 'rank': 'cs_rank', 'log': 'natural_log', 'decimal': 'decimal_scale'} %}
     {% set definitions = panelscale._cli_helpers() %}
     {% for name in panelscale._known_steps() %}
-        {# clip and neutralize have no defaults. #}
+        {# clip, neutralize and formula have no defaults. #}
         {% set given = {'lower': -1e150, 'upper': 1e150} if name == 'clip' else {} %}
-        {% set step = name != 'neutralize' and panelscale._parse_step({name: given}, 'CLI') %}
+        {% set step = name not in ['neutralize', 'formula'] and panelscale._parse_step({name: given}, 'CLI') %}
         {% if step and panelscale._is_one_expression(step) %}
             {% do definitions.update(panelscale._cli_step(step, renamed.get(name, name))) %}
         {% endif %}

@@ -11,6 +11,7 @@
         {'recipes': {suffix: {'features': features, 'steps': steps}}}, columns, keys.values()
     ) %}
     {% set steps = recipes[0].steps %}
+    {% do panelscale._refuse_bad_formulas(steps) %}
     {% for step in steps %}
         {% if step.scope == 'fit' or step.estimates %}
             {% do panelscale._refuse(

@@ -93,9 +93,10 @@
 {# The step in one spelling, which saved parameters record: equal text means equal numbers. #}
 {% macro _step_text(name, options) %}
     {% set shown = [] %}
-    {% for option, value in options | dictsort if value not in [none, []] and value is not false %}
-        {% set is_list = value is sequence and value is not string %}
-        {% do shown.append(option ~ '=' ~ (value | join('+') if is_list else value)) %}
+    {% for option, value in options | dictsort if value not in [none, [], {}] and value is not false %}
+        {% set items = value | dictsort | map('join', ': ') if value is mapping
+            else value if value is sequence and value is not string else [value] %}
+        {% do shown.append(option ~ '=' ~ items | join('+')) %}
     {% endfor %}
     {{ return(name ~ ('(' ~ shown | join(', ') ~ ')' if shown else '')) }}
 {% endmacro %}

@@ -16,6 +16,7 @@ NEUTRALIZE = {"industry": "industry", "log": ["market_cap"], "linear": ["pb"], "
 PER_DATE = {
     "date": ref.recipes(FILLED),
     "by": ref.recipes(FILLED, by="industry"),
+    "weights": {step: [{step: {"weight": "market_cap", "by": ["industry", "pb"]}}] for step in ["zscore", "demean"]},
     "power": ref.recipes(ref.POWERS) | {"then_z": ["yeo_johnson", "zscore"]},
     "power by": ref.recipes(ref.POWERS, by="industry"),
     "others": ref.recipes(ref.POINTWISE)
@@ -33,7 +34,7 @@ GROUPS = PER_DATE | {
 
 def test_no_step_is_left_out():
     used = {name for recipes in GROUPS.values() for name in MACROS._step_names(recipes)}
-    assert set(MACROS._known_steps()) - used == {"fill_em"}
+    assert set(MACROS._known_steps()) - used == {"fill_em", "formula"}
 
 
 @pytest.mark.parametrize("group", GROUPS)
