@@ -3,10 +3,14 @@ version: 2
 
 macros:
   - {name: _absolute, docs: &hidden {show: false}}
+  - {name: _added_settings, docs: *hidden}
+  - {name: _added_source, docs: *hidden}
+  - {name: _adding_queries, docs: *hidden}
   - {name: _aliased, docs: *hidden}
   - {name: _all_rows_of, docs: *hidden}
   - {name: _are_tests_asked_for, docs: *hidden}
   - {name: _as_number, docs: *hidden}
+  - {name: _as_period, docs: *hidden}
   - {name: _as_saved, docs: *hidden}
   - {name: _as_time, docs: *hidden}
   - {name: _asof_join, docs: *hidden}
@@ -20,9 +24,11 @@ macros:
   - {name: _batch_columns, docs: *hidden}
   - {name: _blanks, docs: *hidden}
   - {name: _bound, docs: *hidden}
+  - {name: _bound_to_their_date, docs: *hidden}
   - {name: _bracketed, docs: *hidden}
   - {name: _built_model, docs: *hidden}
   - {name: _by_features, docs: *hidden}
+  - {name: _by_label, docs: *hidden}
   - {name: _can_share, docs: *hidden}
   - {name: _cell_keys, docs: *hidden}
   - {name: _cell_profile, docs: *hidden}
@@ -50,10 +56,12 @@ macros:
   - {name: _daily_spread, docs: *hidden}
   - {name: _dataset_name, docs: *hidden}
   - {name: _date_setting, docs: *hidden}
+  - {name: _dates_in, docs: *hidden}
   - {name: _day_place, docs: *hidden}
   - {name: _days_in_name, docs: *hidden}
   - {name: _default_cut, docs: *hidden}
   - {name: _defaults, docs: *hidden}
+  - {name: _describe_labels, docs: *hidden}
   - {name: _describe_panel, docs: *hidden}
   - {name: _dialect, docs: *hidden}
   - {name: _did_you_mean, docs: *hidden}
@@ -92,6 +100,7 @@ macros:
   - {name: _fitted_queries, docs: *hidden}
   - {name: _fold_in_force, docs: *hidden}
   - {name: _fold_rows, docs: *hidden}
+  - {name: _folded, docs: *hidden}
   - {name: _for_inverse, docs: *hidden}
   - {name: _forecast_plan, docs: *hidden}
   - {name: _from_start, docs: *hidden}
@@ -105,6 +114,8 @@ macros:
   - {name: _has_instants, docs: *hidden}
   - {name: _has_offset, docs: *hidden}
   - {name: _histogram, docs: *hidden}
+  - {name: _holder, docs: *hidden}
+  - {name: _holds_numbers, docs: *hidden}
   - {name: _in_stored_format, docs: *hidden}
   - {name: _in_universe, docs: *hidden}
   - {name: _indent, docs: *hidden}
@@ -120,20 +131,27 @@ macros:
   - {name: _is_non_finite, docs: *hidden}
   - {name: _is_one_expression, docs: *hidden}
   - {name: _is_open, docs: *hidden}
+  - {name: _is_purged, docs: *hidden}
   - {name: _is_rounding, docs: *hidden}
   - {name: _is_text_number, docs: *hidden}
   - {name: _is_zero, docs: *hidden}
-  - {name: _join_attributes, docs: *hidden}
+  - {name: _join_side, docs: *hidden}
   - {name: _joined_statistics, docs: *hidden}
+  - {name: _kinds_with_added, docs: *hidden}
   - {name: _knots, docs: *hidden}
+  - {name: _known_rows, docs: *hidden}
   - {name: _known_steps, docs: *hidden}
-  - {name: _label_horizon, docs: *hidden}
+  - {name: _label_features, docs: *hidden}
+  - {name: _label_reach, docs: *hidden}
+  - {name: _label_settings, docs: *hidden}
+  - {name: _label_span, docs: *hidden}
   - {name: _lacks, docs: *hidden}
   - {name: _learned, docs: *hidden}
   - {name: _learned_names, docs: *hidden}
   - {name: _let, docs: *hidden}
   - {name: _linear, docs: *hidden}
   - {name: _list_files, docs: *hidden}
+  - {name: _listed, docs: *hidden}
   - {name: _literal_path, docs: *hidden}
   - {name: _ln, docs: *hidden}
   - {name: _log1p, docs: *hidden}
@@ -151,17 +169,19 @@ macros:
   - {name: _newey_west, docs: *hidden}
   - {name: _newton_pass, docs: *hidden}
   - {name: _next_state, docs: *hidden}
+  - {name: _no_returns, docs: *hidden}
   - {name: _node_problem, docs: *hidden}
   - {name: _normal_path, docs: *hidden}
   - {name: _normal_quantile, docs: *hidden}
   - {name: _not_data, docs: *hidden}
   - {name: _number_text, docs: *hidden}
   - {name: _offset, docs: *hidden}
-  - {name: _open_attributes, docs: *hidden}
   - {name: _open_files, docs: *hidden}
   - {name: _open_input, docs: *hidden}
   - {name: _open_panel, docs: *hidden}
   - {name: _open_parameters, docs: *hidden}
+  - {name: _open_side, docs: *hidden}
+  - {name: _open_sides, docs: *hidden}
   - {name: _option_rules, docs: *hidden}
   - {name: _option_value, docs: *hidden}
   - {name: _options, docs: *hidden}
@@ -181,6 +201,8 @@ macros:
   - {name: _options__winsorize_sigma, docs: *hidden}
   - {name: _options__yeo_johnson, docs: *hidden}
   - {name: _options__zscore, docs: *hidden}
+  - {name: _order_added, docs: *hidden}
+  - {name: _origins, docs: *hidden}
   - {name: _output_dir, docs: *hidden}
   - {name: _output_names, docs: *hidden}
   - {name: _own_nodes, docs: *hidden}
@@ -212,6 +234,8 @@ macros:
   - {name: _promise, docs: *hidden}
   - {name: _psi, docs: *hidden}
   - {name: _publishing_node, docs: *hidden}
+  - {name: _purge_windows, docs: *hidden}
+  - {name: _purged_panel, docs: *hidden}
   - {name: _quantiles, docs: *hidden}
   - {name: _quote, docs: *hidden}
   - {name: _quote_all, docs: *hidden}
@@ -222,13 +246,15 @@ macros:
   - {name: _reach, docs: *hidden}
   - {name: _read_output, docs: *hidden}
   - {name: _read_source, docs: *hidden}
+  - {name: _reads_of_columns, docs: *hidden}
   - {name: _recipe_cells, docs: *hidden}
   - {name: _refit, docs: *hidden}
   - {name: _refuse, docs: *hidden}
   - {name: _refuse_ambiguous_columns, docs: *hidden}
-  - {name: _refuse_bad_attributes, docs: *hidden}
   - {name: _refuse_bad_formulas, docs: *hidden}
   - {name: _refuse_bad_input, docs: *hidden}
+  - {name: _refuse_bad_labels, docs: *hidden}
+  - {name: _refuse_bad_side, docs: *hidden}
   - {name: _refuse_bad_training, docs: *hidden}
   - {name: _refuse_changed_input, docs: *hidden}
   - {name: _refuse_conflicts, docs: *hidden}
@@ -243,6 +269,7 @@ macros:
   - {name: _refuse_partial_run, docs: *hidden}
   - {name: _refuse_publishing, docs: *hidden}
   - {name: _refuse_repeats, docs: *hidden}
+  - {name: _refuse_reserved_names, docs: *hidden}
   - {name: _refuse_short_history, docs: *hidden}
   - {name: _refuse_spark_settings, docs: *hidden}
   - {name: _refuse_unbound, docs: *hidden}
@@ -257,11 +284,14 @@ macros:
   - {name: _relations_of, docs: *hidden}
   - {name: _repeat, docs: *hidden}
   - {name: _report_for_spreadsheets, docs: *hidden}
+  - {name: _report_purge, docs: *hidden}
   - {name: _request, docs: *hidden}
   - {name: _requested_reports, docs: *hidden}
   - {name: _restored_columns, docs: *hidden}
+  - {name: _roles_of_read_columns, docs: *hidden}
   - {name: _rounding, docs: *hidden}
   - {name: _row_fingerprint, docs: *hidden}
+  - {name: _row_of_nulls, docs: *hidden}
   - {name: _rows_with_given, docs: *hidden}
   - {name: _runner_outputs, docs: *hidden}
   - {name: _runner_passes, docs: *hidden}
@@ -288,6 +318,7 @@ macros:
   - {name: _settings, docs: *hidden}
   - {name: _settings_fingerprint, docs: *hidden}
   - {name: _side_roles, docs: *hidden}
+  - {name: _side_settings, docs: *hidden}
   - {name: _signed_expm1, docs: *hidden}
   - {name: _spark_attempt, docs: *hidden}
   - {name: _spark_clear_scratch, docs: *hidden}
@@ -304,6 +335,7 @@ macros:
   - {name: _spark_write, docs: *hidden}
   - {name: _spelled_out, docs: *hidden}
   - {name: _stage_queries, docs: *hidden}
+  - {name: _staged_output, docs: *hidden}
   - {name: _staged_rows, docs: *hidden}
   - {name: _start_run, docs: *hidden}
   - {name: _statistics_by_part, docs: *hidden}
@@ -352,8 +384,8 @@ macros:
   - {name: _trial_columns, docs: *hidden}
   - {name: _trial_recipes, docs: *hidden}
   - {name: _typed, docs: *hidden}
-  - {name: _typed_attributes, docs: *hidden}
   - {name: _typed_columns, docs: *hidden}
+  - {name: _typed_side, docs: *hidden}
   - {name: _union, docs: *hidden}
   - {name: _unpivot, docs: *hidden}
   - {name: _unreadable_values, docs: *hidden}
@@ -379,6 +411,7 @@ macros:
   - {name: _window_statistics, docs: *hidden}
   - {name: _with, docs: *hidden}
   - {name: _with_derived, docs: *hidden}
+  - {name: _with_sides, docs: *hidden}
   - {name: _with_terms, docs: *hidden}
   - {name: _with_unserved, docs: *hidden}
   - {name: _within, docs: *hidden}

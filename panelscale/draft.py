@@ -63,12 +63,13 @@ class Draft:
         self.scaled = [column["name"] for column in self.panel["scaled"]]
         self.em_runs: list[dict[str, Any]] = []
         self.saved = SavedColumns(self.panel["source"])
-        # Only a file is sure to give its rows in the same order twice, and a join with a side file loses it.
+        # Only a file is sure to give its rows in the same order twice, and a join loses it.
         self.is_by_date = bool(self.panel["source"]["files"]) and is_by_date(dates)
-        self.order = "" if self.is_by_date and not self.panel["side"] else f"order by {self.panel['date']}, _row"
+        is_joined = any(self.panel[table] for table in ["sides", "price", "purged"])
+        self.order = "" if self.is_by_date and not is_joined else f"order by {self.panel['date']}, _row"
 
     def sizes(self, dates: list[Date]) -> list[int]:
-        return batch_sizes(dates, len(self.panel["source"]["columns"]) + len(self.scaled), self.runner.reach)
+        return batch_sizes(dates, len(self.panel["output_columns"]) + len(self.scaled), self.runner.reach)
 
     def parts(self, rows: str, sizes: list[int], fold: Fold | None = None, /, **added: str) -> Iterator[Part]:
         """`rows` is a FROM clause. `added` has the SQL of columns to put before the output's own."""

@@ -9,7 +9,7 @@ from panelscale.folder import OutputFolder
 
 def refuse_losses(session: Session, build: Build, folder: OutputFolder) -> None:
     # Paths were compared before the build began. A link can still lead from one to the other.
-    sources = filter(None, [build.panel["source"], build.panel["side"]])
+    sources = [build.panel["source"], *build.panel["sides"]]
     inputs = {Path(file).resolve() for source in sources for file in source["files"]}
     for target in (folder.path / name for name in [*build.outputs, *folder.owned]):
         if target.resolve() in inputs:

@@ -152,6 +152,21 @@ def make_awkward_panel(symbols=30, dates=12, seed=0):
     return panel[keep].reset_index(drop=True)
 
 
+def make_reports(panel, seed=0):
+    """Reports on six quarters, announced in any order: restated, late, and several on one day."""
+    random, days = np.random.default_rng(seed), pd.date_range(panel.trade_date.min(), panel.trade_date.max())
+    count = 6 * panel.symbol.nunique()
+    reports = pd.DataFrame(
+        {
+            "symbol": random.choice(panel.symbol.unique(), count),
+            "announced": random.choice(days[::2] - pd.Timedelta(days=3), count),
+            "period": random.choice(pd.date_range("2023-09-30", periods=6, freq="QE"), count),
+            "roe": np.where(random.random(count) < 0.1, np.nan, random.normal(size=count).round(3)),
+        }
+    )
+    return reports.drop_duplicates(["symbol", "announced", "period"], ignore_index=True)
+
+
 def finite(values):
     return values.where(np.isfinite(values))
 

@@ -123,7 +123,12 @@ def recipes(table, **scope):
 
 SCOPED = WITH_STATISTICS | RANKS
 FORMULA = {"sql": "(x - m) / (1 + s)", "statistics": {"m": "median(x)", "s": "stddev_pop(x)"}}
-SCOPE_BY_PREFIX = {"": {}, "by_": {"by": "industry"}, "rolling_": {"window": 3, "min_periods": 2}, "fit_": {"fit": True}}
+SCOPE_BY_PREFIX = {
+    "": {},
+    "by_": {"by": "industry"},
+    "rolling_": {"window": 3, "min_periods": 2},
+    "fit_": {"fit": True},
+}
 BY_PREFIX = {
     prefix: recipes(SCOPED | more, **SCOPE_BY_PREFIX[prefix])
     for prefix, more in {"": POWERS | POINTWISE | FILLS, "by_": FILLS, "rolling_": {}, "fit_": FILLS}.items()
@@ -153,3 +158,21 @@ def rolling(reference, values, symbols, window, min_periods):
             if recent.count() >= min_periods:
                 result[recent.index[-1]] = reference(recent.to_numpy()[-1:], recent.dropna().to_numpy())[0]
     return result
+
+
+def forward_return(panel, price, horizon, delay=1):
+    prices = panel.pivot(index="trade_date", columns="symbol", values=price)
+    prices = finite(prices).where(prices > 0)
+    returns = prices.shift(-delay - horizon) / prices.shift(-delay) - 1
+    return returns.stack(future_stack=True).reindex(pd.MultiIndex.from_frame(panel[["trade_date", "symbol"]])).array
+
+
+def as_known(panel, reports, column, max_age=10**5):
+    """For each row, the latest version of the latest period that was announced by its date."""
+    values = []
+    for symbol, date in zip(panel.symbol, panel.trade_date, strict=True):
+        known = reports[(reports.symbol == symbol) & (reports.announced <= date)].sort_values(["period", "announced"])
+        values.append(
+            known[column].iloc[-1] if len(known) and (date - known.announced.iloc[-1]).days <= max_age else None
+        )
+    return pd.Series(values, panel.index, float)

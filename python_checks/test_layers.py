@@ -50,7 +50,7 @@ def test_the_compiler_runs_no_query_and_no_regex_over_sql():
     pure = {file: text for file, text in FILES.items() if file.parent.name in PURE}
     assert files_with(r"run_query|\bref\(|\bgraph\b|\bexecute\b|adapter\.(?!dispatch|config\.\w*vars)", pure) == set()
     # These match names and dates that the user typed.
-    typed = {"guards/refuse.sql", *(f"settings/{name}.sql" for name in ["checks", "features", "input", "training"])}
+    typed = {"guards/refuse.sql", *(f"settings/{name}.sql" for name in ["features", "input", "labels", "training"])}
     assert files_with(r"modules\.re\b", pure) == typed
 
 

@@ -93,10 +93,10 @@ def test_a_suffix_counts_trading_days(quick, frequency, horizons):
     found = []
     for label in panel.columns[-4:]:
         quick.use(panel, label=label).start()
-        found.append(int(quick.render("{{ _label_horizon() }}")))
+        found.append(int(quick.render("{{ _label_span(label).horizon }}", label=label)))
     assert found == horizons
     quick.use(label="ret_21d", label_horizon=7).start()
-    assert quick.render("{{ _label_horizon() }}") == "7"
+    assert quick.render("{{ _label_span('ret_21d').horizon }}") == "7"
 
 
 def test_a_window_that_no_symbol_can_fill_is_refused(quick):

@@ -2,7 +2,7 @@
 
 import pandas as pd
 import pytest
-from harness import assert_close, make_panel
+from harness import assert_close, make_panel, make_reports
 from quick import Quick
 
 PANEL = make_panel(8, 150)
@@ -75,3 +75,26 @@ def test_a_change_to_a_steps_sql_scales_every_month_again(quick):
     assert not quick.query("from draft_dataset").is_drafted.any()
     steps.write_text(steps.read_text().replace("'2 * atan(x) / pi()'", "'4 * atan(x) / pi()'"))
     assert_close(quick.build(**settings).pb_a, 2 * before.pb_a)
+
+
+def test_a_new_day_completes_the_labels_of_earlier_months(rerun, quick):
+    reports = make_reports(PANEL)
+    reports.to_parquet(quick.path / "reports.parquet")
+    side = {"path": str(quick.path / "reports.parquet"), "date": "announced", "period": "period", "max_age": 40}
+    settings = {
+        "attributes": [side],
+        "returns": {"price": "pb", "horizons": [1, 30]},
+        "columns": {"yield": "roe / pb"},
+        "features": ["yield", "forward_return_1"],
+        "recipes": {"f": [{"formula": {"sql": "x - m", "statistics": {"m": "min(x)"}}}, {"demean": {"weight": "pb"}}]},
+    }
+    assert rerun(PANEL[:-8], **settings) == ALL
+    assert rerun(PANEL, **settings) == {6, 7}
+    assert rerun(PANEL, **settings | {"attributes": [side | {"keep": ["roe"]}]}) == ALL
+
+
+def test_a_fitted_label_follows_the_purge(rerun):
+    settings = {"recipes": {"d": [{"demean": {"fit": True}}]}, "label": "pb", "label_horizon": 10}
+    fold = {"name": "a", "train_end": "2025-01-31", "test_start": "2025-02-10", "test_end": "2025-03-31"}
+    assert rerun(PANEL, folds=[fold], **settings) == ALL
+    assert rerun(PANEL[PANEL.trade_date != "2025-02-05"], folds=[fold], **settings) == ALL

@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 import references as ref
 from direct import MACROS, by_runner, describe, stage
-from harness import KEYS, assert_close, make_awkward_panel, make_panel
-from hypothesis import given
+from harness import KEYS, assert_close, make_awkward_panel, make_panel, make_reports
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from quick import Quick
 
 from panelscale.errors import InputError
 
@@ -52,6 +53,58 @@ def test_units_change_nothing(scale, shift, factor):
     steps = ["zscore", "robust", "minmax", "mad", "mean_norm", "rank", "gauss_rank"]
     columns = [f"pb_{prefix}{step}" for prefix in ["", "by_", "rolling_"] for step in steps]
     assert_close(scale(PANEL.assign(pb=(PANEL.pb + shift) * factor))[columns], scale.full[columns], 1e-7)
+
+
+PRICES = make_awkward_panel(12, 24)
+DAYS = [str(day.date()) for day in PRICES.trade_date.unique()]
+FOLD_KEYS = [f"{role}_{end}" for role in ["train", "valid", "test"] for end in ["start", "end"]]
+PIPELINE = {
+    "attributes": [
+        {"path": "reports.parquet", "date": "announced", "period": "period", "max_age": 15, "keep": ["roe"]},
+        {"path": "weights.parquet", "date": "announced", "period": "period"},
+    ],
+    "columns": {"yield": "roe / pb", "tradable": "pe > 5", "up": "forward_return_2 > 0", "w": "abs(weight)"},
+    "returns": {"price": "pb", "horizons": [2]},
+    "universe": "tradable",
+    "features": ["yield", "pe"],
+    "recipes": {
+        "own": [{"formula": ref.FORMULA | {"window": 3, "min_periods": 1}}],
+        "weighted": [{"zscore": {"weight": "w"}}, "fill_last"],
+        "fitted": [{"formula": ref.FORMULA | {"fit": True}}],
+    },
+    "folds": [{"name": "a"} | dict(zip(FOLD_KEYS, [DAYS[day] for day in (0, 7, 9, 14, 15, 23)], strict=True))],
+}
+
+
+@pytest.fixture(scope="module")
+def pipeline(runner):
+    def run(change):
+        quick, weights = runner.folder(Quick), make_reports(PRICES, 1).rename(columns={"roe": "weight"})
+        sides = {"reports.parquet": make_reports(PRICES), "weights.parquet": weights}
+        quick.save({name: change(side, "announced") for name, side in sides.items()})
+        main = quick.build(change(PRICES, "trade_date"), **PIPELINE)
+        return pd.concat([main, quick.output("ml_dataset_folds")]).drop(columns=["forward_return_2", "up"])
+
+    run.full = run(lambda rows, _: rows)
+    return run
+
+
+@settings(max_examples=6)
+@given(seed=seeds, cut=st.sampled_from(DAYS[7:-2]))
+def test_no_later_price_or_report_moves_an_earlier_predictor_or_fold(pipeline, seed, cut):
+    random = np.random.default_rng(seed)
+
+    def change(rows, date):
+        later = rows[rows[date] > cut]
+        numbers = later.select_dtypes(float)
+        later = later.assign(**numbers * random.lognormal(size=numbers.shape))
+        # Each date keeps a row, as the purge counts the calendar.
+        is_kept = ~later[date].duplicated() | (random.random(len(later)) < 0.7)
+        return pd.concat([rows[rows[date] <= cut], later[is_kept]], ignore_index=True)
+
+    changed, full = (rows[rows.trade_date <= cut].reset_index(drop=True) for rows in [pipeline(change), pipeline.full])
+    assert full.yield_fitted.count() > 10
+    pd.testing.assert_frame_equal(changed, full, atol=1e-9)
 
 
 def test_the_audit_passes_on_the_shipped_steps(quick):

@@ -1,7 +1,8 @@
+import numpy as np
 import pandas as pd
 import pytest
 import references as ref
-from harness import assert_close, make_panel
+from harness import assert_close, make_panel, make_reports
 
 PANEL = make_panel(8, 6).drop(columns="industry")
 ZSCORE = ref.WITH_STATISTICS["zscore"][2]
@@ -53,3 +54,74 @@ def test_undated_attributes_need_static(quick):
 def test_bad_attributes(quick, side, phrase):
     side.to_parquet(quick.path / "side.parquet")
     assert phrase in quick.refusal(PANEL, attributes={"path": "side.parquet", "date": "since"})
+
+
+LONGER = make_panel(8, 25)
+REPORTS = make_reports(LONGER)
+BY_PERIOD = {"path": "reports.parquet", "date": "announced", "period": "period"}
+
+
+@pytest.mark.parametrize("max_age", [None, 0, 6])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_row_gets_the_latest_version_of_the_latest_period(quick, seed, max_age):
+    reports = make_reports(LONGER, seed)
+    assert reports.duplicated(["symbol", "announced"]).any() and reports.duplicated(["symbol", "period"]).any()
+    quick.save({"reports.parquet": reports}).use(LONGER)
+    rows = quick.staged(attributes=BY_PERIOD | {"max_age": max_age}).sort_values(["trade_date", "symbol"])
+    assert_close(rows.roe, ref.as_known(LONGER, reports, "roe", 10**5 if max_age is None else max_age))
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda period: period.dt.strftime("%Y%m%d").astype(int),
+        lambda period: period.dt.strftime("%Y/%-m/%d"),
+        lambda period: period.dt.strftime("%Y-%m"),
+        lambda period: period.dt.to_period("Q").astype(str),
+        lambda period: 2000 + period.rank(method="dense"),
+    ],
+)
+def test_a_period_as_people_write_it(quick, form):
+    quick.save({"reports.csv": REPORTS.assign(period=form(REPORTS.period)).to_csv(index=False)}).use(LONGER)
+    rows = quick.staged(attributes=BY_PERIOD | {"path": "reports.csv"}).sort_values(["trade_date", "symbol"])
+    assert_close(rows.roe, ref.as_known(LONGER, REPORTS, "roe"))
+
+
+def test_several_side_files_and_what_they_keep(quick):
+    debts = make_reports(LONGER, 1).rename(columns={"roe": "debt"})
+    quick.save({"reports.parquet": REPORTS, "debts.parquet": debts, "side.parquet": SIDE})
+    attributes = [
+        BY_PERIOD | {"keep": ["ROE", "period", "announced"]},
+        BY_PERIOD | {"path": "debts.parquet"},
+        {"path": "side.parquet", "date": "since", "keep": "member"},
+    ]
+    panel = LONGER.drop(columns="industry").sample(frac=1, random_state=0, ignore_index=True)
+    output = quick.build(panel, attributes=attributes, features=["roe", "debt"], recipes={"a": ["arctan"]})
+    assert list(output) == [*panel, "roe", "period", "announced", "member", "roe_a", "debt_a"]
+    assert_close(output.roe, ref.as_known(panel, REPORTS, "roe"))
+    assert_close(np.tan(output.debt_a * np.pi / 2), ref.as_known(panel, debts, "debt"))
+    assert len(output.merge(REPORTS)) == output.announced.count() > 100
+    assert quick.query("from scaled_panel").debt.count() == output.debt_a.count()
+
+
+@pytest.mark.parametrize(
+    ("attributes", "phrase"),
+    [
+        (BY_PERIOD | {"period": None}, "name that column as period"),
+        (BY_PERIOD | {"path": "twice.parquet"}, "Keep one row for each"),
+        (BY_PERIOD | {"period": "roe"}, "is the period, and has values that are NULL or unreadable"),
+        (BY_PERIOD | {"date": "period"}, "as both date and period"),
+        (BY_PERIOD | {"date": None, "static": True}, 'date names the column "trade_date"'),
+        (BY_PERIOD | {"keep": ["roa"]}, 'Did you mean "roe"'),
+        (BY_PERIOD | {"keep": ["symbol"]}, 'both have the column "symbol"'),
+        (BY_PERIOD | {"max_age": "1y"}, "must be a whole number"),
+        (BY_PERIOD | {"wide": True}, "a wide file has no column for period"),
+        ({"path": "wide", "wide": True, "max_age": 5}, "separate entries"),
+        ([BY_PERIOD, BY_PERIOD], 'reports.parquet both have the column "roe"'),
+        (["reports.parquet"], "must be a mapping with a path"),
+    ],
+)
+def test_bad_reports(quick, attributes, phrase):
+    wide = {f"wide/{name}.csv": "day,000001\n2025-01-01,1\n" for name in "ab"}
+    quick.save({"reports.parquet": REPORTS, "twice.parquet": pd.concat([REPORTS, REPORTS[:1]])} | wide)
+    assert phrase in quick.refusal(LONGER, attributes=attributes)

@@ -56,7 +56,7 @@
 {# Queries that end in `training`: the cells of the window, as the last of `steps` is given them.
    `name` is their recipe's, under which `parameters` holds the earlier fits. #}
 {% macro _training_cells(panel, features, steps, relation, window, name=none, parameters=none) %}
-    {% set known = panelscale._fold_rows(dict(panel, steps=steps), dict(window, test=none), relation) %}
+    {% set known = panelscale._fold_rows(dict(panel, steps=steps), dict(window, roles=none), relation) %}
     {% set scaled = panelscale._scale_cells(
         panel, [{'name': name, 'features': features, 'steps': steps[:-1]}], known.rows,
         panelscale._window_context(panel, parameters, 'position'), panelscale._cell_keys(panel, steps, known.fold)
@@ -64,9 +64,18 @@
     {% set group = steps and panelscale._group_of(steps[-1]) %}
     {% set x = scaled.results[name].output ~ ' as x' if steps[:-1] else 'x' %}
     {% set weight = steps and steps[-1].options.weight and panelscale._named('number', steps[-1].options.weight) %}
+    {% set conditions, places = ['fold is not null', group and group ~ ' is not null'], [] %}
+    {# A purged row's features were known in time, but its label was not. #}
+    {% for feature in panelscale._label_features(panel, {'features': features, 'steps': steps}) if panel.purged %}
+        {% do places.append(features.index(feature) + 1) %}
+    {% endfor %}
+    {% do conditions.append(
+        'not (position in (' ~ places | join(', ') ~ ') and '
+        ~ panelscale._is_purged(panel, window, 'symbol', 'trade_date') ~ ')'
+    ) if places %}
     {{ return(scaled.queries + [('training', panelscale._select(
         ['position', 'feature', group, weight, x] | select | list,
-        scaled.last ~ '\nwhere fold is not null' ~ (' and ' ~ group ~ ' is not null' if group)
+        scaled.last ~ '\nwhere ' ~ conditions | select | join(' and ')
     ))]) }}
 {% endmacro %}
 

@@ -1,4 +1,4 @@
-{# Conditions on dates, for training and test windows. #}
+{# Conditions on dates, for the windows of training and of folds. #}
 
 {% macro _from_start(date, window) %}
     {{ return(date ~ " >= timestamp '" ~ window.start.first ~ "'" if window.start else 'true') }}
@@ -33,16 +33,28 @@
 
 
 {# One fold's rows: {rows, fold, role}. `rows` is a FROM clause, which goes back before the window where a step does.
-   `fold` and `role` are SQL for whose parameters scale a row, and for train, test or NULL. #}
+   `fold` and `role` are SQL for whose parameters scale a row, and for train, valid, test or NULL. #}
 {% macro _fold_rows(panel, fold, relation) %}
     {% set since = panelscale._from_start(panel.date, fold) %}
-    {% set until = panelscale._until_end(panel.date, fold.test or fold) %}
+    {% set until = panelscale._until_end(panel.date, (fold.roles or [fold])[-1]) %}
     {% set looks_back = 'window' in panel.steps | map(attribute='scope') %}
     {% set is_read = until if looks_back else until ~ ' and ' ~ since %}
+    {% set roles = [panelscale._is_purged(panel, fold, panel.symbol, panel.date) ~ ' then null'] if panel.purged else [] %}
+    {% for window in fold.roles or [] %}
+        {% do roles.append(panelscale._within(panel.date, window) ~ " then '" ~ window.role ~ "'") %}
+    {% endfor %}
     {{ return({
         'rows': '(select * from ' ~ relation ~ ' where ' ~ is_read ~ ') as known',
         'fold': 'case when ' ~ since ~ ' then ' ~ panelscale._text(fold.fold) ~ ' end',
-        'role': none if not fold.test else 'case\n    when ' ~ panelscale._within(panel.date, fold) ~ " then 'train'"
-            ~ '\n    when ' ~ panelscale._within(panel.date, fold.test) ~ " then 'test'\nend",
+        'role': 'case\n    when ' ~ roles | join('\n    when ') ~ '\nend',
     }) }}
+{% endmacro %}
+
+
+{# panel.purged is the table purged_rows, where there is one. #}
+{% macro _is_purged(panel, fold, symbol, date) %}
+    {{ return(
+        '(' ~ symbol ~ ', ' ~ date ~ ') in (select symbol, trade_date from ' ~ panel.purged
+        ~ ' where fold = ' ~ panelscale._text(fold.fold) ~ ')'
+    ) }}
 {% endmacro %}

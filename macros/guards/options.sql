@@ -55,8 +55,14 @@
         {% do panelscale._refuse(problem ~ ('a list of columns.' if takes_list else 'one column.')) %}
     {% endif %}
     {% set found = [] %}
-    {% for column in (given if is_list else [given]) | map('string') %}
+    {% for column in panelscale._listed(given) | map('string') %}
         {% do found.append(panelscale._find_column(column, columns, where) if columns else column) %}
     {% endfor %}
     {{ return(found if takes_list else found[0]) }}
+{% endmacro %}
+
+
+{# Wherever a list is taken, so is one item. #}
+{% macro _listed(given) %}
+    {{ return(given | list if given is sequence and given is not string and given is not mapping else [given]) }}
 {% endmacro %}

@@ -27,12 +27,19 @@
 {% endmacro %}
 
 
+{% macro _folded(name) %}
+    {{ return((name | lower).split() | join) }}
+{% endmacro %}
+
+
 {# The input's own spelling of a column that the user named in any letter case, and with any spaces or line breaks. #}
 {% macro _find_column(name, columns, wanted_by, hint='', holder='the input') %}
     {% if name in columns %}
         {{ return(name) }}
     {% endif %}
-    {% for column in columns if (column | lower).split() | join == (name | lower).split() | join %}
+    {% set folded = panelscale._folded(name) %}
+    {# A macro call for each column would take seconds on a wide panel. #}
+    {% for column in columns if (column | lower).split() | join == folded %}
         {{ return(column) }}
     {% endfor %}
     {% set names = columns | list %}

@@ -2,7 +2,7 @@
 {% macro _refuse_ambiguous_columns(source, roles) %}
     {% set texts = {} %}
     {% for name, kind in source.columns.items() if name in roles or name in [source.symbol, source.date] %}
-        {% if (name | lower).split() | join in source.get('repeated_names', []) %}
+        {% if source.get('repeated_names') and panelscale._folded(name) in source.repeated_names %}
             {% do panelscale._refuse(
                 panelscale._the_column(name, source) ~ 'has a namesake, in the same or another letter case.'
                 ~ ' Rename the one that is not meant.'

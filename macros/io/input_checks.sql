@@ -14,6 +14,12 @@
                 'fix': 'is a key, and has dates that are NULL, unreadable or ambiguous: {}. Write the year first,'
                     ~ ' as in 2025-03-04 or 20250304, or for a CSV set panel_csv_options: {{dateformat: "%d/%m/%Y"}}.',
             }}) %}
+        {% elif roles[name] == 'period' %}
+            {% do checks.update({name: {
+                'found': column ~ ' is null',
+                'fix': 'is the period, and has values that are NULL or unreadable: {}. Write its last day, as in'
+                    ~ ' 2025-03-31, or a quarter or a year, as in 2025Q1 or 2025.',
+            }}) %}
         {% elif roles[name] == 'number' and panelscale._is_text_number(kind) %}
             {% set number = panelscale._as_number(saved, kind, source, is_plain=true) %}
             {% do checks.update({name: {
@@ -48,11 +54,12 @@
     {% if not totals[0] %}
         {% do panelscale._refuse('The input has no rows. Check ' ~ (panel.source.pattern or 'panel_relation') ~ '.') %}
     {% endif %}
-    {% if panel.side %}
-        {% do panelscale._refuse_bad_attributes(panel, rows) %}
-    {% endif %}
+    {% for side in panel.sides %}
+        {% do panelscale._refuse_bad_side(panel, side, rows) %}
+    {% endfor %}
     {% if totals[1] %}
         {% do panelscale._refuse_unreadable(panel.source, panel.roles, rows, has_row_numbers=true) %}
+        {% do panelscale._refuse_unreadable(panelscale._added_source(panel), panel.roles, rows) %}
     {% endif %}
     {% if totals[2] %}
         {% do panelscale._refuse_repeats([panel.symbol, panel.date], panel.source, rows, has_row_numbers=true) %}
@@ -147,7 +154,7 @@
 {% endmacro %}
 
 
-{% macro _refuse_repeats(keys, source, rows, has_row_numbers=false) %}
+{% macro _refuse_repeats(keys, source, rows, has_row_numbers=false, hint='') %}
     {% set repeated = rows ~ ' group by ' ~ keys | join(', ') ~ ' having count(*) > 1' %}
     {% set examples = panelscale._examples(keys, repeated) %}
     {% if examples %}
@@ -158,33 +165,35 @@
         {% endfor %}
         {% do panelscale._refuse(
             'There is a repeated (' ~ keys | join(', ') ~ ') in ' ~ files | unique | join(' and ') ~ ': ' ~ examples
-            ~ '. Keep one row for each.'
+            ~ '. Keep one row for each.' ~ hint
         ) %}
     {% endif %}
 {% endmacro %}
 
 
-{% macro _refuse_bad_attributes(panel, panel_rows) %}
-    {% set side = panel.side %}
-    {% set rows = '(' ~ panelscale._typed_attributes(panel) ~ ') as side_file' %}
-    {% set symbol = panelscale._matching_symbol(panelscale._quote(side.symbol), panel) %}
-    {% do panelscale._refuse_unreadable(side, panelscale._side_roles(panel), rows) %}
+{% macro _refuse_bad_side(panel, side, panel_rows) %}
+    {% set rows = '(' ~ panelscale._typed_side(panel, side) ~ ') as side_file' %}
+    {% set symbol = panelscale._matching_symbol(panelscale._quote(side.symbol), panel, side) %}
+    {% do panelscale._refuse_unreadable(side, panelscale._side_roles(panel, side), rows) %}
     {% set matched = rows ~ ' where ' ~ symbol ~ ' in (select '
-        ~ panelscale._matching_symbol(panel.symbol, panel) ~ ' from ' ~ panel_rows ~ ')' %}
+        ~ panelscale._matching_symbol(panel.symbol, panel, side) ~ ' from ' ~ panel_rows ~ ')' %}
     {% if not run_query('select 1 from ' ~ matched ~ ' limit 1') %}
         {% do panelscale._refuse(
-            'No symbol of panel_attributes is in the panel. It has '
+            'No symbol of panel_attributes is in the panel. ' ~ side.pattern ~ ' has '
                 ~ (panelscale._examples([panelscale._quote(side.symbol)], rows) or 'no rows')
             ~ '; the panel has ' ~ panelscale._examples([panel.symbol], panel_rows) ~ '. Spell them the same way.'
         ) %}
     {% endif %}
-    {% do panelscale._refuse_repeats([symbol] + panelscale._quote_all([side.date] | select), side, matched) %}
+    {% do panelscale._refuse_repeats(
+        [symbol] + panelscale._quote_all([side.date, side.period] | select), side, matched,
+        hint=' If they report on different periods, name that column as period.' if side.date and not side.period
+    ) %}
 {% endmacro %}
 
 
 {# Midnight in Shanghai is the day before in UTC. That matters once dates are compared with a calendar. #}
 {% macro _refuse_unknown_zone(panel, dates) %}
-    {% set uses_calendar = panel.windows or panel.side and panel.side.date or panelscale._settings().is_monthly %}
+    {% set uses_calendar = panel.windows or panel.sides | selectattr('date') | list or panelscale._settings().is_monthly %}
     {% if panel.source.is_by_day and panel.columns[panel.source.date] == 'zoned' and not panel.source.zone %}
         {% do panelscale._refuse(
             'panel_date: {day_of: ...} needs the zone whose days are meant, and none was found in the input.'

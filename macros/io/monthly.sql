@@ -1,4 +1,4 @@
-{# A hash of one row's saved values, attributes included. #}
+{# A hash of one row's saved values, attributes and added columns included. #}
 {% macro _row_fingerprint(panel) %}
     {% set columns = [] %}
     {% for name in panel.columns %}
@@ -17,7 +17,7 @@
         panelscale._recipe_cells(panel, 'stg_panel', 'scaler_parameters'),
         panel.recipes | map(attribute='text') | list,
         panel.windows, types, panel.source.zone, panel.source.get('arrow_schema'),
-        panel.source.get('decimal_separator'), panel.side and panel.side.get('decimal_separator'),
+        ([panel.source] + panel.sides) | map(attribute='decimal_separator', default='') | list, panel.output_columns,
     ] | string)) }}
 {% endmacro %}
 
@@ -47,5 +47,6 @@
         {% set test = panelscale._until_end if panelscale._reach(panel).rows else panelscale._within %}
         {% do is_training.append(test('trade_date', window)) %}
     {% endfor %}
-    {{ return('select sum(fingerprint) from dates where ' ~ is_training | join(' or ')) }}
+    {% set purged = ', (select sum(hash(fold, symbol, trade_date)) from ' ~ panel.purged ~ ')' if panel.purged %}
+    {{ return('select concat(sum(fingerprint)' ~ purged ~ ') from dates where ' ~ is_training | join(' or ')) }}
 {% endmacro %}

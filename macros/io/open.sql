@@ -5,11 +5,6 @@
     {% if settings.is_sample %}
         {% do log('panelscale: panel_path is not set, so this build scales the synthetic sample.', true) %}
     {% endif %}
-    {% for column in source.columns if modules.re.match(
-        '(?i)_(row|fold|copy|role|date|date_number|cells|id_[0-9])$|_saved:', column
-    ) %}
-        {% do panelscale._refuse('The column name "' ~ column ~ '" is reserved. Rename it in the input.') %}
-    {% endfor %}
     {% do source.update(
         symbol=panelscale._find_column(settings.symbol | string, source.columns, 'panel_symbol'),
         date=panelscale._find_column(settings.date.name, source.columns, 'panel_date'),
@@ -19,34 +14,12 @@
 {% endmacro %}
 
 
-{# The side file of panel_attributes. #}
-{% macro _open_attributes(settings, source, side) %}
-    {% set given = settings.attributes %}
-    {% set is_dated = not given.date.is_optional or given.date.name | lower in side.columns | map('lower') %}
-    {% if not is_dated and given.static is not true %}
-        {% do panelscale._refuse(
-            'panel_attributes has no date column, and today\'s values applied to past dates are look-ahead.'
-            ~ ' Name the column that says when each row became known, as in {date: effective_date}, or use'
-            ~ ' {date: {from: filename}}, or write static: true if the values never change.'
-        ) %}
-    {% endif %}
-    {% do side.update(
-        symbol=panelscale._find_column(source.symbol, side.columns, 'panel_attributes: panel_symbol'),
-        date=panelscale._find_column(given.date.name, side.columns, 'panel_attributes.date') if is_dated else none,
-        attributes={}
+{% macro _refuse_reserved_names(columns) %}
+    {% for column in columns if modules.re.match(
+        '(?i)_(row|fold|copy|role|date|date_number|cells|id_[0-9]|known_for|known_from|label|label_name)$|_saved:', column
     ) %}
-    {% for name, kind in side.columns.items() if name not in [side.symbol, side.date, '__index_level_0__'] %}
-        {% if name | lower in source.columns | map('lower') %}
-            {% do panelscale._refuse(
-                'The panel and panel_attributes both have the column "' ~ name ~ '". Drop or rename one.'
-            ) %}
-        {% endif %}
-        {% do side.attributes.update({name: kind}) %}
+        {% do panelscale._refuse('The column name "' ~ column ~ '" is reserved. Rename it.') %}
     {% endfor %}
-    {% do source.update(has_instants=panelscale._has_instants(source)) if side.date %}
-    {% do side.update(has_instants=panelscale._has_instants(side)) if side.date %}
-    {% set zone = source.zone or panelscale._zone(settings, side) %}
-    {{ return(dict(side, zone=zone, day_place=panelscale._day_place(side))) }}
 {% endmacro %}
 
 

@@ -12,7 +12,7 @@
 {# Output column -> the column of base_panel that holds its saved value. #}
 {% macro _saved_columns(panel) %}
     {% set columns = {} %}
-    {% for name in panel.source.columns %}
+    {% for name in panel.output_columns %}
         {% do columns.update({name: '_saved:' ~ name if name in panel.roles else name}) %}
     {% endfor %}
     {{ return(columns) }}

@@ -5,7 +5,8 @@
         {% do graph.update(panelscale={'invocation': invocation_id, 'panel': panelscale._open_panel()}) %}
     {% endif %}
     {{ return(execute and graph.panelscale.panel or {
-        'source': {}, 'features': [], 'recipes': [], 'steps': [], 'scaled': [], 'windows': [], 'folds': []
+        'source': {}, 'features': [], 'recipes': [], 'steps': [], 'scaled': [], 'windows': [], 'folds': [],
+        'judged': [], 'labels': {},
     }) }}
 {% endmacro %}
 
@@ -28,12 +29,18 @@
         {{ return(none) }}
     {% endif %}
     {% set source = panelscale._open_input(settings, read.get('panel')) %}
-    {% set side = panelscale._open_attributes(settings, source, read.side) if 'side' in read else none %}
-    {% set panel = panelscale._describe_panel(settings, source, side) %}
+    {% set sides, reads = panelscale._open_sides(settings, source, read), panelscale._reads_of_columns(settings) %}
+    {% set panel = panelscale._describe_panel(settings, source, sides, reads) %}
+    {% do panelscale._refuse_reserved_names(panel.columns) %}
     {% do panelscale._refuse_bad_formulas(panel.steps) %}
-    {% for each in [source, side] | select %}
+    {% do panel.update(
+        bound_to_their_date=panelscale._bound_to_their_date(settings, reads),
+        roles=dict(panelscale._roles_of_read_columns(panel, reads), **panel.roles)
+    ) %}
+    {% for each in [source] + sides %}
         {% do panelscale._refuse_ambiguous_columns(each, panel.roles) %}
     {% endfor %}
+    {% do panel.update(columns=panelscale._kinds_with_added(panel)) %}
     {% set parameters = none if settings.parameters is none else panelscale._open_parameters(settings.parameters) %}
     {% do panel.update(output_dir=panelscale._output_dir(settings), parameters=parameters) %}
     {% do panel.update(windows=panelscale._saved_windows(panel)) if parameters %}
@@ -49,13 +56,20 @@
 
 {# The sources that are files. #}
 {% macro _file_sources(panel) %}
-    {{ return([panel.source, panel.side, panel.parameters] | select | selectattr('listing') | list) }}
+    {{ return(([panel.source] + panel.get('sides', []) + [panel.parameters]) | select | selectattr('listing') | list) }}
 {% endmacro %}
 
 
 {# The table of fitted parameters, or none. #}
 {% macro _parameters() %}
     {{ return(ref('panelscale', 'scaler_parameters') if panelscale._settings().has_training else none) }}
+{% endmacro %}
+
+
+{# The panel, for what writes or fits folds: with the table purged_rows, if it has one. #}
+{% macro _purged_panel() %}
+    {% set purged = ref('panelscale', 'purged_rows').render() if panelscale._settings().has_purge else none %}
+    {{ return(dict(panelscale._panel(), purged=purged)) }}
 {% endmacro %}
 
 

@@ -1,4 +1,4 @@
-{# What panelscale/reading is asked to read: `panel` and `side`, where they are files. #}
+{# What panelscale/reading is asked to read: `panel`, if it is files, and side_1, side_2 and so on. #}
 {% macro _input_requests(settings) %}
     {% set requests = {} %}
     {% if not settings.has_relation %}
@@ -6,9 +6,9 @@
         {% set path = sample if settings.is_sample else settings.path %}
         {% do requests.update(panel=panelscale._request(settings, dict(settings, path=path), 'panel_path')) %}
     {% endif %}
-    {% if settings.attributes %}
-        {% do requests.update(side=panelscale._request(settings, settings.attributes, 'panel_attributes.path')) %}
-    {% endif %}
+    {% for side in settings.attributes %}
+        {% do requests.update({'side_' ~ loop.index: panelscale._request(settings, side, 'panel_attributes.path')}) %}
+    {% endfor %}
     {% do panelscale._refuse_overlap(requests.values() | map(attribute='location'), panelscale._output_dir(settings)) %}
     {{ return(requests) }}
 {% endmacro %}
@@ -26,7 +26,8 @@
         'is_side': is_side,
         'csv_options': input.csv_options,
         'timezone': settings.timezone,
-        'label': settings.label | string if is_side and input.wide and settings.has_label else none,
+        'bound_to_their_date': panelscale._bound_to_their_date(settings, panelscale._reads_of_columns(settings))
+            if is_side and input.wide else [],
     }) }}
 {% endmacro %}
 

@@ -5,6 +5,20 @@
 {% endmacro %}
 
 
+{# The end of the period that a report is about: any date or month, a quarter such as 2024Q1, or a year. #}
+{% macro _as_period(column, kind, source) %}
+    {% set text, form = 'upper(trim(cast(' ~ column ~ ' as string)))', "'^([12][0-9]{3})(?:[- ]?Q([1-4])|[.]0)?$'" %}
+    {% set parts = [] %}
+    {% for place in [1, 2] %}
+        {% do parts.append('try_cast(regexp_extract(' ~ text ~ ', ' ~ form ~ ', ' ~ place ~ ') as int)') %}
+    {% endfor %}
+    {{ return(
+        'coalesce(\n    cast(last_day(make_date({}, 3 * coalesce({}, 4), 1)) as timestamp),'.format(*parts)
+        ~ '\n    cast(' ~ panelscale._indent(panelscale._saved_time(column, kind, source)) ~ ' as timestamp)\n)'
+    ) }}
+{% endmacro %}
+
+
 {% macro _saved_time(column, kind, source) %}
     {% if kind == 'date' %}
         {{ return(column) }}

@@ -3,6 +3,8 @@
 {% macro _typed(column, kind, role, source) %}
     {% if role == 'time' %}
         {{ return(panelscale._as_time(column, kind, source)) }}
+    {% elif role == 'period' %}
+        {{ return(panelscale._as_period(column, kind, source)) }}
     {% elif role == 'number' and panelscale._is_text_number(kind) %}
         {% set parsed = [('_number', panelscale._as_number(column, kind, source))] %}
         {{ return(panelscale._let(parsed, panelscale._valid_number('_number', column))) }}

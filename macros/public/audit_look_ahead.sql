@@ -1,6 +1,6 @@
 {% macro audit_look_ahead(cut=none) %}
     {% do panelscale._needs_duckdb('audit_look_ahead') %}
-    {% set panel = panelscale._panel() %}
+    {% set panel = panelscale._purged_panel() %}
     {% set until = {'end': panelscale._bound(panelscale._default_cut(panel) if cut is none else cut, 'cut')} %}
     {% do panelscale._refuse_later_training(panel, until.end) %}
     {% set is_known = ' where ' ~ panelscale._until_end(panel.date, until) %}

@@ -1,9 +1,9 @@
-{# The macros below judge factors and forecasts alike. `cells` has one row per date, symbol and
-   scaled_feature: (trade_date, scaled_feature, value, label, market_cap), with a valid value and label. #}
+{# The macros below judge factors and forecasts alike. `cells` has one row per date, symbol, scaled_feature and
+   label: (trade_date, scaled_feature, label_name, value, label, market_cap), with a valid value and label. #}
 
 {% macro _within_cells(step, column) %}
     {{ return(panelscale._inline(
-        panelscale._parse_step(step, 'evidence'), column, {'section': ['trade_date', 'scaled_feature']}
+        panelscale._parse_step(step, 'evidence'), column, {'section': ['trade_date', 'scaled_feature', 'label_name']}
     )) }}
 {% endmacro %}
 
@@ -14,7 +14,8 @@ select
     scaled_feature,
     count(*) as count,
     {{ panelscale._correlation('value', 'label') }} as ic,
-    {{ panelscale._correlation('value_rank', 'label_rank') }} as rank_ic
+    {{ panelscale._correlation('value_rank', 'label_rank') }} as rank_ic,
+    label_name as label
 from (
     select
         *,
@@ -22,18 +23,19 @@ from (
         {{ panelscale._within_cells('rank', 'label') }} as label_rank
     from {{ cells }}
 ) as ranked
-group by trade_date, scaled_feature
+group by trade_date, scaled_feature, label_name
 {%- endmacro %}
 
 
 {# Both legs are cut on the average rank, so a tie is in or out as a whole. #}
 {% macro _daily_spread(cells, top_n=none) -%}
-{%- set n = 'count(*) over (partition by trade_date, scaled_feature)' %}
-{%- set r = panelscale._average_rank('value', ['trade_date', 'scaled_feature']) -%}
+{%- set n = 'count(*) over (partition by trade_date, scaled_feature, label_name)' %}
+{%- set r = panelscale._average_rank('value', ['trade_date', 'scaled_feature', 'label_name']) -%}
 select
-    *,
+    * exclude (label_name),
     top_return - bottom_return as spread,
-    top_return_cap_weighted - bottom_return_cap_weighted as spread_cap_weighted
+    top_return_cap_weighted - bottom_return_cap_weighted as spread_cap_weighted,
+    label_name as label
 from (
     select
         trade_date,
@@ -42,9 +44,9 @@ from (
         count(case when leg = '{{ leg }}' then 1 end) as {{ leg }}_count,
         avg(case when leg = '{{ leg }}' then label end) as {{ leg }}_return,
         sum(case when leg = '{{ leg }}' and market_cap > 0 then market_cap * label end)
-        / sum(case when leg = '{{ leg }}' and market_cap > 0 then market_cap end) as {{ leg }}_return_cap_weighted{{ ','
-            if loop.first }}
+        / sum(case when leg = '{{ leg }}' and market_cap > 0 then market_cap end) as {{ leg }}_return_cap_weighted,
         {%- endfor %}
+        label_name
     from (
         select
             *,
@@ -59,14 +61,15 @@ from (
             {%- endif %}
         from {{ cells }}
     ) as placed
-    group by trade_date, scaled_feature
+    group by trade_date, scaled_feature, label_name
 ) as legs
 {%- endmacro %}
 
 
-{# One row per scaled_feature of the two daily tables. #}
-{% macro _evidence_summary(ics, spreads) -%}
-{%- set horizon = panelscale._label_horizon() -%}
+{# One row per scaled_feature of the two daily tables, for one label. #}
+{% macro _evidence_summary(daily_ics, spreads, label) -%}
+{%- set horizon = panelscale._label_span(label).horizon %}
+{%- set ics = '(select * from ' ~ daily_ics ~ ' where label = ' ~ panelscale._text(label) ~ ')' -%}
 select
     ics.scaled_feature,
     avg(ics.rank_ic) as rank_ic,
@@ -80,12 +83,14 @@ select
     {%- endfor %}
     avg(spreads.spread_cap_weighted) as mean_spread_cap_weighted,
     count(ics.rank_ic) as date_count,
-    cast(sum(ics.count) as bigint) as row_count
+    cast(sum(ics.count) as bigint) as row_count,
+    ics.label
 from {{ ics }} as ics
 inner join {{ spreads }} as spreads
     on ics.trade_date = spreads.trade_date and ics.scaled_feature = spreads.scaled_feature
+    and ics.label = spreads.label
 left join (
-    {{ panelscale._newey_west(ics, 'rank_ic', 2 * horizon if horizon else 0) | indent(4) }}
+    {{ panelscale._indent(panelscale._newey_west(ics, 'rank_ic', 2 * horizon if horizon else 0)) }}
     having {{ horizon is not none }}
 ) as tested on ics.scaled_feature = tested.scaled_feature
 cross join (
@@ -93,7 +98,7 @@ cross join (
         (count(*) - 1) * 365.25 * 86400 / nullif(epoch(max(trade_date)) - epoch(min(trade_date)), 0) as dates_per_year
     from {{ ref('panelscale', 'panel_dates') }}
 ) as calendar
-group by ics.scaled_feature
+group by ics.scaled_feature, ics.label
 {%- endmacro %}
 
 

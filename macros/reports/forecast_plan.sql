@@ -33,7 +33,7 @@
     {% for column in panelscale._predictors() %}
         {% do recipes.setdefault(column.recipe, []).append('x' ~ loop.index) %}
     {% endfor %}
-    {% set horizon = panelscale._label_horizon() %}
+    {% set horizon = panelscale._label_span(panel.judged[0]).reach %}
     {% set first = [plan.window + horizon + 1, panelscale._first_date_after_fitting(panel)] | max %}
     {% if first > dates and not flags.EMPTY %}
         {% do panelscale._refuse(

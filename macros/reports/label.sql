@@ -1,28 +1,38 @@
-{# The raw and scaled columns that may predict the label: all that are not made from it. #}
+{# The raw and scaled columns that may predict a label: all that are not made from one. #}
 {% macro _predictors() %}
-    {% set panel, knowing = panelscale._panel(), [] %}
+    {% set panel, predictors = panelscale._panel(), [] %}
+    {% set knowing = {'raw': panel.from_labels} %}
     {% for recipe in panel.recipes %}
-        {% for step in recipe.steps if panel.label in step.numbers + step.groups
-            or step.scope == 'features' and panel.label in recipe.features %}
-            {% do knowing.append(recipe.name) %}
-        {% endfor %}
+        {% do knowing.update({recipe.name: panelscale._label_features(panel, recipe)}) %}
     {% endfor %}
-    {% set predictors = panelscale._raw_and_scaled()
-        | rejectattr('feature', 'eq', panel.label) | rejectattr('recipe', 'in', knowing) | list %}
-    {% if panel.label and not predictors %}
+    {% for column in panelscale._raw_and_scaled() if column.feature not in knowing[column.recipe] %}
+        {% do predictors.append(column) %}
+    {% endfor %}
+    {% if panel.judged and not predictors %}
         {% do panelscale._refuse(
-            'Every column is made from panel_label "' ~ panel.label ~ '", so none can predict it. Add a feature.'
+            'Every column is made from panel_label "' ~ panel.judged | join('", "') ~ '", so none can predict it.'
+            ~ ' Add a feature.'
         ) %}
     {% endif %}
     {{ return(predictors) }}
 {% endmacro %}
 
 
-{# How many of the panel's dates the label spans, or none. A suffix such as _21d counts trading days. #}
-{% macro _label_horizon() %}
-    {% set settings, dates = panelscale._settings(), ref('panelscale', 'panel_dates') %}
-    {% if settings.label_horizon or not settings.label_days or not panelscale._is_built(dates) %}
-        {{ return(settings.label_horizon or settings.label_days) }}
+{# In the panel's dates: the `horizon` that a label spans, and its `reach` from its own date. None if unknown. #}
+{% macro _label_span(name) %}
+    {% set dates, horizons, reaches = ref('panelscale', 'panel_dates'), [], [] %}
+    {% for span in panelscale._panel().labels.get(name, {}).spans %}
+        {% do horizons.append(span.dates or panelscale._dates_in(span.days, dates)) %}
+        {% do reaches.append(span.delay + horizons[-1]) %}
+    {% endfor %}
+    {{ return({'horizon': horizons | max if horizons else none, 'reach': reaches | max if reaches else none}) }}
+{% endmacro %}
+
+
+{# Trading days, as in the suffix _21d, by the usual spacing of the table `dates`. #}
+{% macro _dates_in(days, dates) %}
+    {% if not panelscale._is_built(dates) %}
+        {{ return(days) }}
     {% endif %}
     {% set query %}
         with days as (
@@ -37,6 +47,17 @@
     {% endset %}
     {% set bars, gap = run_query(query)[0] | map('int') | list %}
     {# Five of seven days are trading days. A month has 21 or 22, and either means one month. #}
-    {% set steps = settings.label_days if gap == 1 else settings.label_days / (gap * 5 / 7) - 0.05 %}
+    {% set steps = days if gap == 1 else days / (gap * 5 / 7) - 0.05 %}
     {{ return(([steps | round(0, 'ceil') | int, 1] | max) * bars) }}
+{% endmacro %}
+
+
+{# `rows` once for each label of the evidence, whose name and value become _label_name and _label. #}
+{% macro _by_label(rows) %}
+    {% set labels = [] %}
+    {% for name in panelscale._panel().judged %}
+        {% do labels.append({'_label_name': panelscale._text(name), '_label': panelscale._quote(name)}) %}
+    {% endfor %}
+    {% set items = [] if not labels else panelscale._unpivot(labels) if labels[1:] else panelscale._aliased(labels[0]) %}
+    {{ return(panelscale._bracketed(panelscale._select(['*'] + items, rows)) ~ ' as labelled') }}
 {% endmacro %}

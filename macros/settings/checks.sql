@@ -3,7 +3,6 @@
     {% do panelscale._refuse_wrong_forms(given) %}
     {% set settings = dict(panelscale._defaults(), **given) %}
     {% for name, rule in {
-        'label_horizon': {'kind': 'integer', 'between': [1, 100000]},
         'top_n': {'kind': 'integer', 'between': [1, 100000]},
         'drift_threshold': {'kind': 'number', 'between': [0, 100]},
     }.items() if name in given %}
@@ -17,15 +16,15 @@
         is_monthly=settings.layout == 'monthly',
         is_sample='path' not in given and 'relation' not in given,
         has_relation='relation' in given,
-        has_label='label' in given,
         has_training='train' in given or 'folds' in given or 'parameters' in given,
         has_em='fill_em' in panelscale._step_names(settings.recipes),
-        label_days=panelscale._days_in_name(settings.label),
         reports=panelscale._requested_reports(settings.reports),
         train=panelscale._parse_train(settings.train),
         folds=panelscale._parse_folds(settings.folds)
     ) %}
     {% do settings.update(panelscale._input_settings(settings)) %}
+    {% do settings.update(panelscale._added_settings(settings)) %}
+    {% do settings.update(panelscale._label_settings(settings)) %}
     {% do panelscale._refuse_conflicts(settings) %}
     {{ return(settings) }}
 {% endmacro %}
@@ -33,7 +32,7 @@
 
 {% macro _refuse_wrong_forms(given) %}
     {% for name, value in given.items() %}
-        {% if name in ['recipes', 'attributes', 'train'] and value is not mapping %}
+        {% if name in ['recipes', 'train', 'columns', 'returns'] and value is not mapping %}
             {% do panelscale._refuse(
                 'panel_' ~ name ~ ' must be a mapping such as {name: value}, not ' ~ value ~ '.'
             ) %}
@@ -61,6 +60,8 @@
     {% for feature, is_used in {
         'The step fill_em': settings.has_em,
         'panel_layout: monthly': settings.is_monthly,
+        'panel_columns': settings.columns,
+        'panel_returns': settings.returns,
         'panel_label': settings.has_label,
         'panel_reports': settings.reports,
     }.items() if is_used %}
@@ -70,11 +71,8 @@
         {% do panelscale._refuse('It runs on DuckDB and Spark, not on ' ~ target.type ~ '. Remove the panel_ vars.') %}
     {% elif 'path' in settings.given and 'relation' in settings.given %}
         {% do panelscale._refuse('panel_path and panel_relation are both set. Keep one.') %}
-    {% elif 'forecast_comparison' in settings.reports
-        and not (settings.has_label and (settings.label_horizon or settings.label_days)) %}
-        {% do panelscale._refuse(
-            'forecast_comparison needs panel_label, and panel_label_horizon to know when a label is complete.'
-        ) %}
+    {% elif 'forecast_comparison' in settings.reports and not settings.has_label %}
+        {% do panelscale._refuse('forecast_comparison needs panel_label or panel_returns.') %}
     {% endif %}
 {% endmacro %}
 
@@ -90,9 +88,7 @@
 
 {# Report -> its options, for those that are on. A name, a list and a mapping are all taken. #}
 {% macro _requested_reports(given) %}
-    {% set named = given if given is mapping else {}.fromkeys(
-        (given if given is sequence and given is not string else [given] if given else []) | map('string')
-    ) %}
+    {% set named = given if given is mapping else {}.fromkeys(panelscale._listed(given or []) | map('string')) %}
     {% do panelscale._refuse_unknown(
         named, ['imputation_error', 'forecast_comparison', 'plots'], 'panel_reports has no report'
     ) %}
@@ -106,11 +102,4 @@
         {% do reports.update({name: options if options is mapping else {}}) %}
     {% endfor %}
     {{ return(reports) }}
-{% endmacro %}
-
-
-{# The 20 of label_return_20d, or none. #}
-{% macro _days_in_name(label) %}
-    {% set named = label and modules.re.search('(?i)(?<![a-z0-9])([1-9][0-9]*)d$', label | string) %}
-    {{ return(named[1] | int if named else none) }}
 {% endmacro %}

@@ -1,4 +1,4 @@
-{# How the panel and its side file were saved: {date, wide, csv_options, attributes}. #}
+{# How the panel and its side files were saved: {date, wide, csv_options, attributes}. #}
 {% macro _input_settings(settings) %}
     {% set panel = panelscale._input_form(settings, 'panel_') %}
     {% if settings.has_relation and (panel.wide or panel.date.is_added) %}
@@ -7,28 +7,44 @@
             ~ ' and date.'
         ) %}
     {% endif %}
-    {% set given = settings.attributes %}
-    {% if given is none %}
-        {{ return(panel) }}
-    {% endif %}
+    {% set sides = [] %}
+    {% for given in panelscale._listed(settings.attributes) %}
+        {% do sides.append(panelscale._side_settings(given, panel.date.name, settings.csv_options)) %}
+    {% endfor %}
+    {{ return(dict(panel, attributes=sides)) }}
+{% endmacro %}
 
-    {% do panelscale._refuse_unknown(
-        given, ['path', 'date', 'static', 'wide', 'csv_options'], 'panel_attributes has the unknown key'
-    ) %}
-    {% if not given.path %}
-        {% do panelscale._refuse('panel_attributes needs a path: {path: industries.parquet, date: effective_date}.') %}
+
+{% macro _side_settings(given, panel_date, csv_options) %}
+    {% if given is not mapping or not given.path %}
+        {% do panelscale._refuse(
+            'panel_attributes must be a mapping with a path, or a list of them, such as'
+            ~ ' {path: industries.parquet, date: effective_date}, not ' ~ given ~ '.'
+        ) %}
     {% endif %}
+    {% set rules = {
+        'static': {'kind': 'boolean'},
+        'period': {'kind': 'column'},
+        'max_age': {'kind': 'integer', 'between': [0, 100000]},
+        'keep': {'kind': 'columns', 'default': []},
+    } %}
+    {% do panelscale._refuse_unknown(
+        given, ['path', 'date', 'wide', 'csv_options'] + rules | list, 'panel_attributes has the unknown key'
+    ) %}
     {% set side = panelscale._input_form({
         'path': given.path,
-        'date': given.date or panel.date.name,
+        'date': given.date or panel_date,
         'wide': given.get('wide', false),
-        'csv_options': given.get('csv_options', settings.csv_options),
+        'csv_options': given.get('csv_options', csv_options),
     }, 'panel_attributes.') %}
+    {% do side.update(panelscale._options(given, rules, 'panel_attributes'), path=given.path) %}
     {% if side.date.is_by_day %}
         {% do panelscale._refuse('panel_attributes.date can\'t take day_of: a value would be known before its time.') %}
+    {% elif side.wide and side.period %}
+        {% do panelscale._refuse('panel_attributes: a wide file has no column for period. Give it a row per report.') %}
     {% endif %}
-    {% do side.date.update(is_optional=not given.date) %}
-    {{ return(dict(panel, attributes=dict(given, **side))) }}
+    {% do side.date.update(is_optional=not (given.date or side.period or side.max_age is not none)) %}
+    {{ return(side) }}
 {% endmacro %}
 
 
@@ -91,7 +107,7 @@
         {% if not modules.re.fullmatch(forms[name][0], written) %}
             {% do panelscale._refuse(setting ~ ': ' ~ key ~ ' must be ' ~ forms[name][1] ~ ', not "' ~ value ~ '".') %}
         {% endif %}
-        {% set listed = (value if value is sequence and value is not string else [value]) | map('string') | list %}
+        {% set listed = panelscale._listed(value) | map('string') | list %}
         {% set typed = {'skip': value | int, 'header': written == 'True', 'names': listed, 'nullstr': listed} %}
         {% do options.update({name: typed.get(name, written)}) %}
     {% endfor %}

@@ -1,16 +1,24 @@
-{# The settings resolved to the columns of an input, `source`, and of its side file. #}
-{% macro _describe_panel(settings, source, side=none) %}
-    {% set columns = dict(source.columns, **(side.attributes if side else {})) %}
+{# The settings resolved to the columns of an input, `source`, and of its side files. `reads` is as for _order_added. #}
+{% macro _describe_panel(settings, source, sides=[], reads={}) %}
+    {% set columns = dict(source.columns) %}
+    {% for side in sides %}
+        {% do columns.update(side.attributes) %}
+    {% endfor %}
+    {% set added = panelscale._order_added(settings, reads, columns) %}
+    {# Their kinds wait for their SQL to be bound. #}
+    {% do columns.update({}.fromkeys(added, 'float')) %}
     {% set recipes = panelscale._parse_recipes(settings, columns, [source.symbol, source.date]) %}
     {% set universe = panelscale._named_column(settings, 'universe', columns) %}
-    {% set panel = {
+    {% set panel = dict(panelscale._describe_labels(settings, columns, added), **{
         'source': source,
-        'side': side,
+        'sides': sides,
+        'added': added,
         'columns': columns,
+        'output_columns': source.columns | list + sides | sum(attribute='keep', start=[]) + added | list,
         'symbol': panelscale._quote(source.symbol),
         'date': panelscale._quote(source.date),
         'universe': universe and panelscale._quote(universe),
-        'label': panelscale._named_column(settings, 'label', columns),
+        'price': settings.returns and added[settings.returns.horizons | first].reads[0],
         'market_cap': panelscale._named_column(settings, 'market_cap', columns),
         'industry': panelscale._named_column(settings, 'industry', columns),
         'recipes': recipes,
@@ -20,19 +28,16 @@
         'windows': [settings.train] | select | list + settings.folds,
         'folds': settings.folds,
         'learns': recipes | selectattr('is_fitted') | list != [] and settings.parameters is none,
-    } %}
+    }) %}
+    {% set numbers = panel.steps | sum(attribute='numbers', start=panel.features + panel.labels | list + [panel.price]) %}
     {# A cap that only the reports use must not stop a build that never asked for it. #}
     {% if 'market_cap' not in settings.given and columns.get(panel.market_cap) not in ['float', 'integer']
-        and panel.market_cap not in panel.steps | sum(attribute='numbers', start=panel.features + [panel.label]) %}
+        and panel.market_cap not in numbers %}
         {% do panel.update(market_cap=none) %}
     {% endif %}
-    {% if side and not side.date and panel.label in side.attributes %}
-        {% do panelscale._refuse(
-            'panel_label "' ~ panel.label ~ '" is in a side file with no date, but a label belongs to one date.'
-        ) %}
-    {% endif %}
+    {% do panelscale._refuse_bad_labels(settings, panel, universe) %}
     {% do panelscale._refuse_bad_training(panel) %}
-    {{ return(dict(panel, roles=panelscale._column_roles(panel, universe))) }}
+    {{ return(dict(panel, roles=panelscale._column_roles(panel, numbers + [panel.market_cap], universe))) }}
 {% endmacro %}
 
 
@@ -47,7 +52,7 @@
 
 
 {% macro _refuse_bad_training(panel) %}
-    {% for name in panel.source.columns if panel.folds and name | lower in ['fold', 'role'] %}
+    {% for name in panel.output_columns if panel.folds and name | lower in ['fold', 'role'] %}
         {% do panelscale._refuse(
             'panel_folds adds the column "' ~ name ~ '", which the input already has. Rename it.'
         ) %}
@@ -61,11 +66,10 @@
 {% endmacro %}
 
 
-{# Column -> how staging types it: key, time, number or flag. #}
-{% macro _column_roles(panel, universe) %}
+{# Column -> how staging types it: key, time, period, number or flag. #}
+{% macro _column_roles(panel, numbers, universe) %}
     {% set roles = {} %}
     {% set groups = panel.steps | sum(attribute='groups', start=[panel.industry]) %}
-    {% set numbers = panel.steps | sum(attribute='numbers', start=panel.features + [panel.label, panel.market_cap]) %}
     {% for role, names in [('key', groups), ('number', numbers), ('flag', [universe])] %}
         {% for name in names | select %}
             {% if role != 'key' and name in [panel.source.symbol, panel.source.date] %}
@@ -73,6 +77,11 @@
                     '"' ~ name ~ '" is a key column, so it can\'t also be a feature or a value.'
                 ) %}
             {% endif %}
+            {% do roles.update({name: role}) %}
+        {% endfor %}
+    {% endfor %}
+    {% for side in panel.sides %}
+        {% for name, role in [(side.period, 'period'), (side.date, 'time')] if name in side.attributes %}
             {% do roles.update({name: role}) %}
         {% endfor %}
     {% endfor %}

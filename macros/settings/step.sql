@@ -83,7 +83,7 @@
 {% macro _columns_in(options, rules) %}
     {% set groupings, numbers = [], [] %}
     {% for name, rule in rules.items() if options[name] and rule.kind in ['group', 'groups', 'column', 'columns'] %}
-        {% set columns = [options[name]] if options[name] is string else options[name] %}
+        {% set columns = panelscale._listed(options[name]) %}
         {% do groupings.append(columns) if rule.kind in ['group', 'groups'] else numbers.extend(columns) %}
     {% endfor %}
     {{ return({'groupings': groupings, 'groups': groupings | sum(start=[]), 'numbers': numbers}) }}
@@ -94,8 +94,7 @@
 {% macro _step_text(name, options) %}
     {% set shown = [] %}
     {% for option, value in options | dictsort if value not in [none, [], {}] and value is not false %}
-        {% set items = value | dictsort | map('join', ': ') if value is mapping
-            else value if value is sequence and value is not string else [value] %}
+        {% set items = value | dictsort | map('join', ': ') if value is mapping else panelscale._listed(value) %}
         {% do shown.append(option ~ '=' ~ items | join('+')) %}
     {% endfor %}
     {{ return(name ~ ('(' ~ shown | join(', ') ~ ')' if shown else '')) }}

@@ -8,34 +8,36 @@
 {% endmacro %}
 
 
-{# A fold is a window that also has a `test` window. #}
+{# A fold is a window with `roles`: the windows train, perhaps valid, and test, in that order. #}
 {% macro _parse_folds(given) %}
-    {% set keys = ['name', 'train_start', 'train_end', 'test_start', 'test_end'] %}
+    {% set keys = ['name', 'train_start', 'train_end', 'valid_start', 'valid_end', 'test_start', 'test_end'] %}
     {% if given is none %}
         {{ return([]) }}
     {% elif given is not sequence or not given or given | reject('mapping') | list %}
-        {% do panelscale._refuse('panel_folds must be a list of {' ~ keys | join(', ') ~ '}.') %}
+        {% do panelscale._refuse('panel_folds must be a list of {' ~ keys | reject('in', keys[3:5]) | join(', ') ~ '}.') %}
     {% endif %}
 
     {% set folds = [] %}
     {% for entry in given %}
-        {% set name = entry.get('name', '') | string %}
+        {% set name, roles = entry.get('name', '') | string, [] %}
         {% set where = 'Fold "' ~ name ~ '"' %}
         {% do panelscale._refuse_unknown(entry, keys, where ~ ' has the unknown key') %}
         {% if not name or name in folds | map(attribute='fold') %}
             {% do panelscale._refuse(where ~ ': each fold needs a name of its own.') %}
         {% endif %}
-        {% set fold = panelscale._window(
-            name, entry.get('train_start'), entry.get('train_end'), where ~ ', training'
-        ) %}
-        {% set test = panelscale._window(name, entry.get('test_start'), entry.get('test_end'), where ~ ', test') %}
-        {% if not test.start or test.start.first <= fold.end.last %}
-            {% do panelscale._refuse(
-                where ~ ': test_start must be after train_end (' ~ fold.end.text
-                    ~ '), or the test rows would shape their own scaling.'
+        {% for role in ['train', 'valid', 'test'] if role != 'valid' or entry.valid_start or entry.valid_end %}
+            {% set window = panelscale._window(
+                name, entry.get(role ~ '_start'), entry.get(role ~ '_end'), where ~ ', ' ~ role
             ) %}
-        {% endif %}
-        {% do folds.append(dict(fold, test=test)) %}
+            {% if roles and (not window.start or window.start.first <= roles[-1].end.last) %}
+                {% do panelscale._refuse(
+                    where ~ ': ' ~ role ~ '_start must be after ' ~ roles[-1].role ~ '_end (' ~ roles[-1].end.text
+                    ~ '), or a model would be judged on rows that shaped it.'
+                ) %}
+            {% endif %}
+            {% do roles.append(dict(window, role=role)) %}
+        {% endfor %}
+        {% do folds.append({'fold': name, 'start': roles[0].start, 'end': roles[0].end, 'roles': roles}) %}
     {% endfor %}
     {{ return(folds) }}
 {% endmacro %}

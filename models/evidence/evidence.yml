@@ -2,21 +2,23 @@ version: 2
 
 models:
   - name: labelled_cells
-    description: One row per symbol, date and raw or scaled column that has both a value and a label.
+    description: >-
+      One row per symbol, date, label and raw or scaled column that has both values. label_name says which label.
 
   - name: factor_ic
     description: >-
-      One row per date and raw or scaled column: its Pearson (ic) and Spearman (rank_ic) correlation with the label.
+      One row per date, label and raw or scaled column: its Pearson (ic) and Spearman (rank_ic) correlation with the
+      label.
 
   - name: factor_returns
     description: >-
-      One row per date and raw or scaled column: the label's mean in the top and bottom leg, equal- and cap-
-      weighted, and their difference.
+      One row per date, label and raw or scaled column: the label's mean in the top and bottom leg, equal- and
+      cap-weighted, and their difference.
 
   - name: factor_summary
     description: >-
-      One row per raw or scaled column: mean ICs, ICIR, a Newey-West t-statistic, the mean spread, Sharpe ratios and
-      coverage.
+      One row per label and raw or scaled column: mean ICs, ICIR, a Newey-West t-statistic, the mean spread, Sharpe
+      ratios and coverage.
 
   - name: forecast_inputs
     description: >-
@@ -35,4 +37,6 @@ models:
         and not (reports is mapping and reports.forecast_comparison is false) }}
 
   - name: forecast_comparison
-    description: "One row per recipe, forecaster and fit: factor_summary's figures for its out-of-sample forecasts."
+    description: >-
+      One row per recipe, forecaster and fit: factor_summary's figures for its out-of-sample forecasts of the first
+      label.

@@ -1,32 +1,41 @@
 {{ config(enabled=_settings().has_label, materialized='table') }}
 
-{%- set panel = _panel() %}
-{%- if _is_open() and not _label_horizon() %}
-{%- do log('panelscale: set panel_label_horizon to get t-statistics and Sharpe ratios in factor_summary.', true) %}
-{%- endif %}
+-- depends_on: {{ ref('panelscale', 'panel_dates') }}
+{%- set panel, summaries = _panel(), [] %}
+{%- set ics, spreads = ref('panelscale', 'factor_ic'), ref('panelscale', 'factor_returns') %}
+{%- for label in panel.judged %}
+{%- do summaries.append(_evidence_summary(ics, spreads, label)) %}
+{%- do log(
+    'panelscale: set panel_label_horizon to get t-statistics and Sharpe ratios for ' ~ label ~ '.', true
+) if not panel.labels[label].spans %}
+{%- endfor %}
 
 with
 
 summary as (
-    {{ _evidence_summary(ref('panelscale', 'factor_ic'), ref('panelscale', 'factor_returns')) | indent(4) }}
+    {{ _indent(_union(summaries)) }}
 ),
 
 names as (
     {{ _indent(_column_names(_predictors())) }}
 ),
 
-labelled as (
-    select count({{ _in_universe(_quote(panel.label), panel.universe) }}) as row_count
-    from {{ ref('panelscale', 'stg_panel') }}
+labels as (
+    select
+        _label_name as label,
+        count({{ _in_universe('_label', panel.universe) }}) as row_count
+    from {{ _indent(_by_label(ref('panelscale', 'stg_panel'))) }}
+    group by _label_name
 )
 
 select
     names.scaled_feature,
-    summary.* exclude (scaled_feature, row_count),  -- noqa: RF02
+    summary.* exclude (scaled_feature, row_count, label),  -- noqa: RF02
     names.feature,
     names.recipe,
-    coalesce(summary.row_count, 0) / nullif(labelled.row_count, 0) as coverage
+    coalesce(summary.row_count, 0) / nullif(labels.row_count, 0) as coverage,
+    labels.label
 from names
-cross join labelled
-left join summary on names.scaled_feature = summary.scaled_feature
-order by names.feature, names.position
+cross join labels
+left join summary on names.scaled_feature = summary.scaled_feature and labels.label = summary.label
+order by labels.label, names.feature, names.position

@@ -1,11 +1,14 @@
 {{ config(enabled='forecast_comparison' in _settings().reports, materialized='table') }}
 
+{%- set label = _panel().judged | first | default('') %}
+
 with
 
 -- Each series of forecasts is judged as if it were a factor.
 cells as (
     select
         *,
+        {{ _text(label) }} as label_name,
         concat_ws('/', forecaster, fit, recipe) as scaled_feature
     from {{ ref('panelscale', 'forecasts') }}
     where value is not null
@@ -20,7 +23,7 @@ spreads as (
 ),
 
 summary as (
-    {{ _evidence_summary('ics', 'spreads') | indent(4) }}
+    {{ _indent(_evidence_summary('ics', 'spreads', label)) }}
 ),
 
 names as (

@@ -1,19 +1,19 @@
 {{ config(enabled='forecast_comparison' in _settings().reports, materialized='table') }}
 
 {%- set panel = _panel() %}
-{%- set cap = _market_cap(panel, 'panel.') %}
+{%- set cap, label = _market_cap(panel, 'panel.'), panel.judged | first | default('') %}
 
 select
     panel.{{ panel.symbol }} as symbol,
     dates.trade_date,
     dates.date_number,
-    panel.{{ _quote(panel.label) }} as label,
+    panel.{{ _quote(label) }} as label,
     {{ cap }} as market_cap,
     {%- for column in _predictors() %}
     panel.{{ _quote(column.name) }} as x{{ loop.index }},
     {%- endfor %}
     -- Counted in the symbol's own rows, so a label that spans a suspension is known later.
-    lead(dates.date_number, {{ _label_horizon() or 1 }})
+    lead(dates.date_number, {{ _label_span(label).reach or 1 }})
         over (partition by panel.{{ panel.symbol }} order by dates.date_number)
         as label_known_on,
     case

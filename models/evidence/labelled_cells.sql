@@ -3,8 +3,9 @@
 {%- set panel = _panel() %}
 {%- set kept = {
     'trade_date': panel.date,
-    'label': _quote(panel.label),
+    'label': '_label',
     'market_cap': _market_cap(panel),
+    'label_name': '_label_name',
 } %}
 
-{{ _long_format(ref('panelscale', 'scaled_panel') ~ ' where ' ~ kept.label ~ ' is not null', _predictors(), kept) }}
+{{ _long_format(_by_label(ref('panelscale', 'scaled_panel')) ~ ' where _label is not null', _predictors(), kept) }}

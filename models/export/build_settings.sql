@@ -3,7 +3,7 @@
 {#- A Python model can't call a macro, nor ref a model that may be off. #}
 {%- set parameters = _parameters() %}
 {%- set months = ref('panelscale', 'month_plan') if _settings().is_monthly else none %}
-{%- set panel, dates = _panel(), ref('panelscale', 'panel_dates') %}
+{%- set panel, dates = _purged_panel(), ref('panelscale', 'panel_dates') %}
 {%- set settings = {
     'panel': panel,
     'project': _project().project_root,

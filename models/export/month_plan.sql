@@ -1,6 +1,6 @@
 {{ config(enabled=_settings().is_monthly, materialized='table') }}
 
-{%- set panel, rows = _panel(), ref('panelscale', 'base_panel') %}
+{%- set panel, rows = _purged_panel(), ref('panelscale', 'base_panel') %}
 {%- set reach = _reach(panel) %}
 
 with

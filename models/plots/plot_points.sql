@@ -60,6 +60,7 @@ points as (
         sum(ics.ic) over (partition by ics.scaled_feature order by ics.trade_date) as y
     from {{ ref('panelscale', 'factor_ic') }} as ics
     inner join names on ics.scaled_feature = names.scaled_feature
+    where ics.label = {{ _text(_panel().judged | first | default('')) }}
     {%- endif %}
 )
 

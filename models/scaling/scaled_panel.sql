@@ -1,5 +1,5 @@
 {{ config(enabled=_settings().is_on) }}
 
-{%- set scaled = _panel().scaled | map(attribute='column') | list %}
+{%- set output = ref('panelscale', 'ml_dataset_scaled') %}
 
-{{ _staged_rows(ref('panelscale', 'ml_dataset_scaled'), scaled, keep_saved=false) }}
+{{ _staged_output(_panel(), output) if _is_open() else 'select * from ' ~ output }}

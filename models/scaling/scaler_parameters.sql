@@ -1,6 +1,6 @@
 {{ config(enabled=_settings().has_training, materialized='table') }}
 
-{%- set panel, rows, dates = _panel(), ref('panelscale', 'stg_panel'), ref('panelscale', 'panel_dates') %}
+{%- set panel, rows, dates = _purged_panel(), ref('panelscale', 'stg_panel'), ref('panelscale', 'panel_dates') %}
 
 {% if _is_open() and _settings().parameters is not none -%}
 {{ _in_stored_format(panel.parameters.relation) }}

@@ -104,7 +104,7 @@ models:
 
   - name: scaled_panel
     description: >-
-      One row per symbol and date: ml_dataset_scaled typed as stg_panel is, with the side file's columns. The
+      One row per symbol and date: ml_dataset_scaled typed as stg_panel is, with the side files' columns. The
       reports read this.
     columns: *output
 
@@ -142,5 +142,14 @@ models:
 
   - name: ml_dataset_folds
     description: >-
-      One row per fold and row of its training or test window, marked by fold and role. A view of the published
-      file.
+      One row per fold and row of its train, valid or test window that was not purged, marked by fold and role. A view
+      of the published file.
+
+  - name: purged_rows
+    description: One row per fold and row that it leaves out, as the row's label reaches into the fold's next window.
+    columns:
+      - {name: fold, description: The fold's name.}
+      - {name: role, description: "The window that the row is in: train or valid."}
+      - *symbol
+      - *trade_date
+      - {name: label_end, description: "When its longest label is complete, or NULL if that is after the panel ends."}

@@ -5,7 +5,10 @@
 ) }}
 
 {%- set panel = _panel() %}
-{%- set checks = _unreadable_values(panel.source, panel.roles).values() if _is_open() else [] %}
+{%- set checks = [] %}
+{%- for each in ([panel.source, _added_source(panel)] if _is_open() else []) %}
+{%- do checks.extend(_unreadable_values(each, panel.roles).values()) %}
+{%- endfor %}
 {%- set spellings = 'select count(distinct ' ~ panel.symbol ~ ') from ' ~ panel.source.relation %}
 {#- The count costs a scan, and only an engine that keeps the ids in a bit string needs it. #}
 {%- set count_ids = _dialect().count_distinct_ids %}

@@ -16,7 +16,7 @@ models:
         {{ target.type == 'duckdb' and (project_name == 'panelscale' or var('panel_path', none) is not none or
         var('panel_relation', none) is not none) }}
     columns:
-      - {name: input, description: "panel, or side for panel_attributes."}
+      - {name: input, description: "panel, or side_1, side_2 and so on for panel_attributes."}
       - {name: description_json, description: "Its settings, files and columns, and the SQL that reads them."}
 
   - name: given_panel
@@ -24,10 +24,14 @@ models:
       One row per row of panel_relation: a view of it if it is a table, and otherwise a copy, so that the whole build
       sees the same rows.
 
+  - name: forward_returns
+    description: >-
+      One row per symbol and date, with the labels of panel_returns. It is the one model that reads later dates.
+
   - name: base_panel
     description: >-
-      One row per input row. It types the keys and features, joins the side file
-      as of each date, and keeps each retyped column's saved value for the export.
+      One row per input row. It types the keys and features, joins each side file as of the row's date, adds
+      panel_columns and the forward returns, and keeps each retyped column's saved value for the export.
     columns:
       - &symbol {name: symbol, description: The stock's code.}
       - &trade_date {name: trade_date, description: The date or bar. The rows of one form a cross-section.}

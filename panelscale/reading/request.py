@@ -1,4 +1,4 @@
-"""What the settings say of one input, the panel or its side file, and what reading it gives."""
+"""What the settings say of one input, the panel or a side file, and what reading it gives."""
 
 import logging
 from collections import defaultdict
@@ -31,8 +31,8 @@ class Request:
     is_side: bool
     csv_options: dict[str, Any]
     timezone: str | None
-    # Of a wide side file, the column that is never carried forward.
-    label: str | None
+    # Of a wide side file, the folded names of the columns that are never carried forward.
+    bound_to_their_date: list[str]
     # Kind -> its lines, each once, as a file may be read twice.
     notes: dict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
 

@@ -65,7 +65,7 @@ class Grid:
         self.date_places = [places(self.dates, each) for each in dates]
         for place, file in enumerate(files):
             # Each side file is known as of its own latest date, so a monthly one lasts between those of a daily one.
-            if request.is_side and folded(file.name) != folded(request.label or ""):
+            if request.is_side and folded(file.name) not in request.bound_to_their_date:
                 self.date_places[place] = carried_forward(self.date_places[place])
         keys = {request.symbol: pa.string(), request.date["name"]: self.dates.type}
         self.schema = pa.schema(keys | {file.name: file.type for file in files})
