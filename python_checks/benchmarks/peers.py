@@ -156,8 +156,35 @@ def pandas_rolling(panel: Any) -> Any:
     return (panel[FEATURES] - mean) / std
 
 
+def pandas_training_set(source: str, target: str) -> None:
+    """Joins the reports that lie beside `source`, derives a column and two labels, and takes z-scores."""
+    import pandas as pd
+
+    panel, reports = pd.read_parquet(source), pd.read_parquet(source.replace(".parquet", "-reports.parquet"))
+    assert not panel.duplicated(KEYS).any()
+    reports = reports.sort_values(["announced", "period"])
+    reports = reports[reports.period == reports.groupby("symbol").period.cummax()].drop(columns="period")
+    panel = pd.merge_asof(
+        panel,
+        reports.rename(columns={"announced": "trade_date"}),
+        on="trade_date",
+        by="symbol",
+        tolerance=pd.Timedelta(days=400),
+    )
+    panel["f_yield"] = panel.pop("earnings") / panel.market_cap
+    features = panel.filter(regex="^f")
+    # The benchmark's panels are complete, so a shift of a symbol's rows is one of dates.
+    prices = panel.groupby("symbol").market_cap
+    entry = prices.shift(-1)
+    labels = pd.DataFrame({f"forward_return_{days}": prices.shift(-1 - days) / entry - 1 for days in (5, 20)})
+    by_date = features.astype(float).groupby(panel.trade_date).transform
+    scaled = (features - by_date("mean")) / by_date("std", ddof=0)
+    pd.concat([panel, labels, scaled.add_suffix("_x")], axis=1).to_parquet(target)
+
+
 JOBS = {
     "pandas": with_pandas(pandas_default),
+    "pandas_training_set": pandas_training_set,
     "polars": polars_default,
     "pyspark": pyspark_default,
     "qlib": with_pandas(qlib_zscore),

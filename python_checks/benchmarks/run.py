@@ -71,6 +71,33 @@ def peers(repeats: int, only: list[str]) -> None:
         row(work, peer, they, we, f"{they.seconds / we.seconds:.2f}x", f"{we.gigabytes / they.gigabytes:.0%}")
 
 
+def training(repeats: int, only: list[str]) -> None:
+    heading("panel", "pandas", "ours", "our speed", "ours with z-scores alone")
+    quarterly = """
+        select symbol, date_trunc('quarter', trade_date) as period, min(trade_date) as first,
+            first + to_days(100 + (hash(symbol, period) % 120)::int) as announced, 1e8 * avg(f0) as earnings
+        from source group by symbol, period"""
+    for name, shape in {"small": (300, 250), "ten-year": (), "wide": (5000, 250, 158, "B", "float32")}.items():
+        if only and name not in only:
+            continue
+        source, ours, theirs, plain = panel(FOLDER, *shape), [], [], []
+        reports = rewritten(source, "reports.parquet", f"select * exclude (first) from ({quarterly})")
+        settings = {
+            "attributes": {"path": str(reports), "date": "announced", "period": "period", "max_age": 400},
+            "columns": {"f_yield": "earnings / market_cap"},
+            "returns": {"price": "market_cap", "horizons": [5, 20]},
+            "label": [],
+            "features": {"regex": "^f[0-9_]"},
+        }
+        for _ in range(repeats):
+            plain.append(build(source, recipes={"x": ["zscore"]}))
+            ours.append(build(source, recipes={"x": ["zscore"]}, **settings))
+            theirs.append(run(BIN / "python", PEERS_SCRIPT, "pandas_training_set", source, OUTPUTS / "peer.parquet"))
+        check_equal(OUTPUTS / "peer.parquet", 1e-9)
+        we, they = median(ours), median(theirs)
+        row(name, they, we, f"{they.seconds / we.seconds:.2f}x", median(plain))
+
+
 def steps(repeats: int, only: list[str]) -> None:
     heading("recipe", "300 × 250", "4,000 × 750")
     for name in only or STEPS:
@@ -191,7 +218,8 @@ def em(repeats: int, only: list[str]) -> None:
 
 if __name__ == "__main__":
     sections = {
-        section.__name__: section for section in [peers, width, audit, steps, shapes, forms, em, update, memory, spark]
+        section.__name__: section
+        for section in [peers, training, width, audit, steps, shapes, forms, em, update, memory, spark]
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("section", nargs="?", choices=list(sections), help="all but spark, if left out")

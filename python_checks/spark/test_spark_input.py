@@ -4,7 +4,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from harness import KEYS, assert_close, make_awkward_panel, make_panel
+from harness import KEYS, assert_close, make_awkward_panel, make_panel, make_reports
 from spark_harness import assert_same, report
 from test_input_forms import DATES, DAY, PANEL, awkward_features, zscores
 from test_printed_values import NOT_NUMBERS, NUMBERS, holding
@@ -98,11 +98,22 @@ def test_text_input_universe_attributes_and_folds(folder, on_duckdb):
     panel = panel.assign(trade_date=days, pb=panel.pb.astype(str).fillna("--"))
     side = pd.DataFrame({"symbol": [*range(1, 28), 2], "since": [20240101] * 27 + [20250110], "member": [1] * 27 + [0]})
     side.to_parquet(folder.path / "side.parquet")
+    reports = make_reports(make_awkward_panel(dates=16))
+    quarters = reports.period.dt.to_period("Q").astype(str)
+    reports["period"] = quarters.where(reports.index % 2 == 0, reports.period.dt.strftime("%Y%m%d"))
+    reports.to_parquet(folder.path / "reports.parquet")
+    by_period = {"date": "announced", "period": "period", "max_age": 9, "keep": ["roe", "period"]}
+    valid = {"valid_start": "2025-01-10", "valid_end": "2025-01-13"}
     settings = {
-        "attributes": {"path": str(folder.path / "side.parquet"), "date": "since"},
+        "attributes": [
+            {"path": str(folder.path / "side.parquet"), "date": "since"},
+            {"path": str(folder.path / "reports.parquet")} | by_period,
+        ],
         "universe": "member",
-        "recipes": {"z": ["fill_mean", {"zscore": {"fit": True}}]},
-        "folds": [{"name": "a", "train_end": "2025-01-09", "test_start": "2025-01-10", "test_end": "2025-01-20"}],
+        "recipes": {"z": ["fill_mean", {"zscore": {"fit": True, "weight": "market_cap"}}]},
+        "folds": [
+            {"name": "a", "train_end": "2025-01-09", "test_start": "2025-01-14", "test_end": "2025-01-20"} | valid
+        ],
     }
     assert_same(folder.build(panel, **settings), on_duckdb.build(panel, **settings))
     assert_same(folder.output("ml_dataset_folds"), on_duckdb.output("ml_dataset_folds"))
