@@ -136,6 +136,7 @@ macros:
   - {name: _is_text_number, docs: *hidden}
   - {name: _is_zero, docs: *hidden}
   - {name: _join_side, docs: *hidden}
+  - {name: _joined_rows, docs: *hidden}
   - {name: _joined_statistics, docs: *hidden}
   - {name: _kinds_with_added, docs: *hidden}
   - {name: _knots, docs: *hidden}
@@ -251,6 +252,7 @@ macros:
   - {name: _refit, docs: *hidden}
   - {name: _refuse, docs: *hidden}
   - {name: _refuse_ambiguous_columns, docs: *hidden}
+  - {name: _refuse_bad_added, docs: *hidden}
   - {name: _refuse_bad_formulas, docs: *hidden}
   - {name: _refuse_bad_input, docs: *hidden}
   - {name: _refuse_bad_labels, docs: *hidden}
@@ -292,6 +294,9 @@ macros:
   - {name: _rounding, docs: *hidden}
   - {name: _row_fingerprint, docs: *hidden}
   - {name: _row_of_nulls, docs: *hidden}
+  - {name: _rows_by_date, docs: *hidden}
+  - {name: _rows_where, docs: *hidden}
+  - {name: _rows_with, docs: *hidden}
   - {name: _rows_with_given, docs: *hidden}
   - {name: _runner_outputs, docs: *hidden}
   - {name: _runner_passes, docs: *hidden}
@@ -336,7 +341,6 @@ macros:
   - {name: _spelled_out, docs: *hidden}
   - {name: _stage_queries, docs: *hidden}
   - {name: _staged_output, docs: *hidden}
-  - {name: _staged_rows, docs: *hidden}
   - {name: _start_run, docs: *hidden}
   - {name: _statistics_by_part, docs: *hidden}
   - {name: _step__arctan, docs: *hidden}
@@ -385,6 +389,7 @@ macros:
   - {name: _trial_recipes, docs: *hidden}
   - {name: _typed, docs: *hidden}
   - {name: _typed_columns, docs: *hidden}
+  - {name: _typed_rows, docs: *hidden}
   - {name: _typed_side, docs: *hidden}
   - {name: _union, docs: *hidden}
   - {name: _unpivot, docs: *hidden}
@@ -405,6 +410,7 @@ macros:
   - {name: _weighted, docs: *hidden}
   - {name: _where_scoped, docs: *hidden}
   - {name: _where_weighted, docs: *hidden}
+  - {name: _whole_panel, docs: *hidden}
   - {name: _window, docs: *hidden}
   - {name: _window_context, docs: *hidden}
   - {name: _window_of, docs: *hidden}

@@ -47,6 +47,7 @@ class Build:
         self.is_dry_run: bool = settings["is_dry_run"]
         self.is_full_refresh: bool = settings["is_full_refresh"]
         self.parameters_table: str | None = settings["parameters_table"]
+        self.joined_table: str | None = settings["joined_table"]
         self.dates_table: str = settings["dates_table"]
         self.em_table: str = settings["em_table"]
         self.months = read_months(session, settings["months_table"]) if settings["months_table"] else []

@@ -63,22 +63,23 @@ class Draft:
         self.scaled = [column["name"] for column in self.panel["scaled"]]
         self.em_runs: list[dict[str, Any]] = []
         self.saved = SavedColumns(self.panel["source"])
-        # Only a file is sure to give its rows in the same order twice, and a join loses it.
+        # Only a file is sure to give its rows in the same order twice.
         self.is_by_date = bool(self.panel["source"]["files"]) and is_by_date(dates)
-        is_joined = any(self.panel[table] for table in ["sides", "price", "purged"])
-        self.order = "" if self.is_by_date and not is_joined else f"order by {self.panel['date']}, _row"
+        self.is_sorting = bool(not self.is_by_date or build.joined_table or self.panel["purged"])
 
     def sizes(self, dates: list[Date]) -> list[int]:
         return batch_sizes(dates, len(self.panel["output_columns"]) + len(self.scaled), self.runner.reach)
 
-    def parts(self, rows: str, sizes: list[int], fold: Fold | None = None, /, **added: str) -> Iterator[Part]:
-        """`rows` is a FROM clause. `added` has the SQL of columns to put before the output's own."""
-        columns = self.build.macros._batch_columns(self.panel, fold and fold.sql)
-        columns["saved"] = {"_row": "_row"} | added | columns["saved"]
+    def parts(self, condition: str, sizes: list[int], fold: Fold | None = None, /, **added: str) -> Iterator[Part]:
+        """Of the rows that meet `condition`. `added` has the SQL of columns to put before the output's own."""
+        macros, whole = self.build.macros, self.build.joined_table or self.base_panel
+        rows = macros._rows_by_date(self.panel, whole, self.is_by_date and self.base_panel, condition, added)
+        columns = macros._batch_columns(self.panel, fold and fold.sql)
+        columns["saved"] = {name: name for name in ["_row", *added]} | columns["saved"]
         if not self.runner.reach and not self.build.months:
             del columns["keys"]["symbol"]
         self.runner.forget()
-        batches = read_batches(self.session, columns, f"{rows} {self.order}", sizes)
+        batches = read_batches(self.session, columns, rows, sizes)
         for part in overlapping(self.part, batches, in_turn=self.runner.reach > 0):
             self.em_runs += [run | {"fold": fold and fold.name} for run in part.em_runs]
             yield part
@@ -103,7 +104,7 @@ class Draft:
         sizes, profiles = self.sizes(self.dates), list[pa.Table]()
 
         def tables() -> Iterator[pa.Table]:
-            for part in self.parts(self.base_panel, sizes):
+            for part in self.parts("true", sizes):
                 profiles.append(part.profile)
                 yield part.rows
 
@@ -115,11 +116,11 @@ class Draft:
 
         def tables() -> Iterator[pa.Table]:
             for fold in sorted(self.panel["folds"], key=lambda fold: fold["fold"]):
-                known = macros._fold_rows(self.panel, fold, self.base_panel)
-                dates = macros._fold_rows(self.panel | {"date": "trade_date"}, fold, subquery(panel_dates))["rows"]
-                sizes = self.sizes(calendar(self.session.sql(f"from {dates}")))
+                known = macros._fold_rows(self.panel, fold)
+                dates = macros._fold_rows(self.panel | {"date": "trade_date"}, fold)["is_read"]
+                sizes = self.sizes(calendar(panel_dates.filter(dates)))
                 added = {"fold": macros._text(fold["fold"]), "role": known["role"]}
-                for part in self.parts(known["rows"], sizes, Fold(fold["fold"], known["fold"]), **added):
+                for part in self.parts(known["is_read"], sizes, Fold(fold["fold"], known["fold"]), **added):
                     table = part.rows.filter(part.rows["role"].is_valid())
                     written.append(table.num_rows)
                     yield table
@@ -130,7 +131,7 @@ class Draft:
         months = [(month, self.sizes(list(days))) for month, days in groupby(dates, lambda date: date.text[:7])]
         sizes = [size for _, month_sizes in months for size in month_sizes]
         labels = [month for month, month_sizes in months for _ in month_sizes]
-        rows = f"{self.base_panel} where {self.panel['date']} between '{dates[0].text}' and '{dates[-1].text}'"
+        rows = f"{self.panel['date']} between '{dates[0].text}' and '{dates[-1].text}'"
         for month, labelled in groupby(zip(labels, self.parts(rows, sizes), strict=True), lambda x: x[0]):
             yield month, (part for _, part in labelled)
 
@@ -176,7 +177,7 @@ def write_draft(session: Session, build_settings: Relation, base_panel: Relation
     try:
         with Runner(build.macros, build.panel["recipes"], bool(build.panel["universe"]), parameters) as runner:
             draft = Draft(session, build, runner, subquery(base_panel), dates)
-            with tuned_for_reading(session, is_sorting=bool(draft.order)):
+            with tuned_for_reading(session, draft.is_sorting):
                 drafted = draft.write_months(current) if build.months else draft.write_file()
                 if build.panel["folds"]:
                     draft.write_folds(panel_dates)

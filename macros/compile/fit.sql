@@ -56,9 +56,10 @@
 {# Queries that end in `training`: the cells of the window, as the last of `steps` is given them.
    `name` is their recipe's, under which `parameters` holds the earlier fits. #}
 {% macro _training_cells(panel, features, steps, relation, window, name=none, parameters=none) %}
-    {% set known = panelscale._fold_rows(dict(panel, steps=steps), dict(window, roles=none), relation) %}
+    {% set known = panelscale._fold_rows(dict(panel, steps=steps), dict(window, roles=none)) %}
     {% set scaled = panelscale._scale_cells(
-        panel, [{'name': name, 'features': features, 'steps': steps[:-1]}], known.rows,
+        panel, [{'name': name, 'features': features, 'steps': steps[:-1]}],
+        panelscale._rows_where(relation, known.is_read),
         panelscale._window_context(panel, parameters, 'position'), panelscale._cell_keys(panel, steps, known.fold)
     ) %}
     {% set group = steps and panelscale._group_of(steps[-1]) %}

@@ -32,19 +32,23 @@
 {% endmacro %}
 
 
-{# One fold's rows: {rows, fold, role}. `rows` is a FROM clause, which goes back before the window where a step does.
-   `fold` and `role` are SQL for whose parameters scale a row, and for train, valid, test or NULL. #}
-{% macro _fold_rows(panel, fold, relation) %}
+{% macro _rows_where(relation, condition) %}
+    {{ return('(select * from ' ~ relation ~ ' where ' ~ condition ~ ') as known') }}
+{% endmacro %}
+
+
+{# SQL over one fold's rows: which `is_read`, from before the window too where a step looks back; the `fold` whose
+   parameters scale a row; and its `role`, which is train, valid, test or NULL. #}
+{% macro _fold_rows(panel, fold) %}
     {% set since = panelscale._from_start(panel.date, fold) %}
     {% set until = panelscale._until_end(panel.date, (fold.roles or [fold])[-1]) %}
     {% set looks_back = 'window' in panel.steps | map(attribute='scope') %}
-    {% set is_read = until if looks_back else until ~ ' and ' ~ since %}
     {% set roles = [panelscale._is_purged(panel, fold, panel.symbol, panel.date) ~ ' then null'] if panel.purged else [] %}
     {% for window in fold.roles or [] %}
         {% do roles.append(panelscale._within(panel.date, window) ~ " then '" ~ window.role ~ "'") %}
     {% endfor %}
     {{ return({
-        'rows': '(select * from ' ~ relation ~ ' where ' ~ is_read ~ ') as known',
+        'is_read': until if looks_back else until ~ ' and ' ~ since,
         'fold': 'case when ' ~ since ~ ' then ' ~ panelscale._text(fold.fold) ~ ' end',
         'role': 'case\n    when ' ~ roles | join('\n    when ') ~ '\nend',
     }) }}

@@ -43,10 +43,11 @@
 {# panel.columns with the kind of each added column, once its SQL is known to bind. #}
 {% macro _kinds_with_added(panel) %}
     {% set kinds, known = dict(panel.columns), {} %}
+    {% set typed = panel.added and panelscale._bracketed(panelscale._typed_rows(panel, panel.source.relation, [])) %}
     {% for depth, layer in panel.added | items | groupby('1.depth') %}
         {% set returns = known | items | rejectattr('1.sql') | map('first') | list %}
-        {% set before = panelscale._staged_rows(
-            dict(panel, columns=kinds, added=known), returns and panelscale._no_returns(panel, returns)
+        {% set before = panelscale._joined_rows(
+            dict(panel, columns=kinds, added=known), typed, panelscale._no_returns(returns)
         ) %}
         {% set types, selected = {}, {} %}
         {% for row in run_query('describe ' ~ before) %}
@@ -79,7 +80,7 @@
 
 
 {# Stands in for forward_returns before it is built. #}
-{% macro _no_returns(panel, names) %}
+{% macro _no_returns(names) %}
     {% set nulls = {'symbol': 'null', 'trade_date': 'null'} %}
     {% do nulls.update({}.fromkeys(names, 'cast(null as double)')) %}
     {{ return('(select ' ~ panelscale._aliased(nulls) | join(', ') ~ ')') }}
@@ -96,7 +97,7 @@
 {% endmacro %}
 
 
-{# Queries that add the columns to the query `rows`, a depth at a time. `returns` is as for _staged_rows. #}
+{# Queries that add the columns to the query `rows`, a depth at a time. `returns` is as for _joined_rows. #}
 {% macro _adding_queries(panel, rows, returns) %}
     {% set queries = [] %}
     {% for depth, layer in panel.added | items | groupby('1.depth') %}
@@ -111,9 +112,6 @@
             {% endif %}
             {% do typed.update({panelscale._quote(name): panelscale._typed(value, kind, panel.roles.get(name), {})}) %}
         {% endfor %}
-        {% if joined and not returns %}
-            {{ return(queries) }}
-        {% endif %}
         {% for name, columns in {'returns': joined, 'columns': saved, 'typed': typed}.items() if columns %}
             {% set source = queries[-1][0] if queries else rows %}
             {% set keys = {'symbol': source ~ '.' ~ panel.symbol, 'trade_date': source ~ '.' ~ panel.date} %}
@@ -124,4 +122,14 @@
         {% endfor %}
     {% endfor %}
     {{ return(queries) }}
+{% endmacro %}
+
+
+{# Runs after joined_panel is built. #}
+{% macro _refuse_bad_added(rows) %}
+    {% if panelscale._is_open() %}
+        {% set panel = panelscale._panel() %}
+        {% do panelscale._refuse_unreadable(panelscale._added_source(panel), panel.roles, rows) %}
+    {% endif %}
+    {{ return('') }}
 {% endmacro %}

@@ -70,10 +70,13 @@
 {% macro _warn_of_similar_groups(panel, rows) %}
     {% set letters = 'abcdefghijklmnopqrstuvwxyz0123456789' %}
     {% set full_width = 'ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ０１２３４５６７８９' %}
-    {% for name in panel.steps | sum(attribute='groups', start=[]) | unique if panel.columns[name] == 'text' %}
+    {% for name in panel.steps | sum(attribute='groups', start=[]) | unique
+        if panel.columns[name] == 'text' and name not in panel.added %}
+        {% set source = rows if name in panel.source.columns
+            else panelscale._bracketed(panelscale._typed_side(panel, panelscale._holder(panel, name))) %}
         {% set alike = run_query(
             "select concat_ws('\", \"', min(label), max(label)) from (select distinct " ~ panelscale._quote(name)
-            ~ ' as label from ' ~ rows ~ ") as labels group by translate(lower(label), '" ~ full_width ~ " .', '"
+            ~ ' as label from ' ~ source ~ ") as labels group by translate(lower(label), '" ~ full_width ~ " .', '"
             ~ letters ~ "') having count(*) > 1 and max(length(label)) > 2 order by 1 limit 1"
         ) %}
         {% do log(

@@ -59,7 +59,6 @@
     {% endfor %}
     {% if totals[1] %}
         {% do panelscale._refuse_unreadable(panel.source, panel.roles, rows, has_row_numbers=true) %}
-        {% do panelscale._refuse_unreadable(panelscale._added_source(panel), panel.roles, rows) %}
     {% endif %}
     {% if totals[2] %}
         {% do panelscale._refuse_repeats([panel.symbol, panel.date], panel.source, rows, has_row_numbers=true) %}

@@ -11,8 +11,8 @@
 
 
 {# All that shapes the output besides the rows. The SQL stands in for the version of panelscale. #}
-{% macro _settings_fingerprint(panel, base_panel) %}
-    {% set types = run_query('describe select * from ' ~ base_panel).columns[:2] | map('list') | list %}
+{% macro _settings_fingerprint(panel, rows) %}
+    {% set types = run_query('describe select * from ' ~ rows).columns[:2] | map('list') | list %}
     {{ return(local_md5([
         panelscale._recipe_cells(panel, 'stg_panel', 'scaler_parameters'),
         panel.recipes | map(attribute='text') | list,

@@ -9,7 +9,7 @@
 {% endmacro %}
 
 
-{# Output column -> the column of base_panel that holds its saved value. #}
+{# Output column -> the column of _whole_panel() that holds its saved value. #}
 {% macro _saved_columns(panel) %}
     {% set columns = {} %}
     {% for name in panel.output_columns %}
@@ -95,7 +95,7 @@
     {% for scaled in panel.scaled %}
         {% do columns.append('0e0 as ' ~ scaled.column) %}
     {% endfor %}
-    {{ return(panelscale._select(columns, ref('panelscale', 'base_panel'))) }}
+    {{ return(panelscale._select(columns, panelscale._whole_panel())) }}
 {% endmacro %}
 
 

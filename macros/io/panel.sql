@@ -60,6 +60,12 @@
 {% endmacro %}
 
 
+{# The model that has all the panel's columns, with their saved values. #}
+{% macro _whole_panel() %}
+    {{ return(ref('panelscale', 'joined_panel' if panelscale._settings().has_joins else 'base_panel')) }}
+{% endmacro %}
+
+
 {# The table of fitted parameters, or none. #}
 {% macro _parameters() %}
     {{ return(ref('panelscale', 'scaler_parameters') if panelscale._settings().has_training else none) }}

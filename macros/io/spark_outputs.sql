@@ -1,4 +1,4 @@
-{# The rows of base_panel in `rows` with their scaled columns. `added` is name -> SQL for further columns.
+{# The rows of _whole_panel() in `rows` with their scaled columns. `added` is name -> SQL for further columns.
    Shuffling whole rows by date leaves each date's cells together, for every per-date step and for the pivot. #}
 {% macro _spark_scaled_rows(panel, rows, parameters, fold=none, added={}) %}
     {% set scaled = panelscale._scale_rows(

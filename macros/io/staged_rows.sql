@@ -1,13 +1,31 @@
-{# The query of base_panel: the input typed, with its side files and its added columns. A retyped or added column keeps
-   its saved value under the name "_saved:<column>". `returns` is the table forward_returns. Without it, this stops
-   short of the first column that needs it. #}
-{% macro _staged_rows(panel, returns=none) %}
-    {# Spark's rows have no order, and it would shuffle a view that numbers them anew. #}
-    {% set row_number = '0' if target.type == 'spark' else panel.source.row_number or panelscale._dialect().row_number %}
-    {% set saved = '(select *, ' ~ row_number ~ ' as _row from ' ~ panel.source.relation ~ ')' %}
-    {% set queries = panelscale._with_sides(panel, saved, ['_row']) %}
+{# The rows of `relation`, which has the input's columns, typed. A retyped column keeps its saved value under the name
+   "_saved:<column>". `carried` is further items to select. #}
+{% macro _typed_rows(panel, relation, carried) %}
+    {% set typed = panelscale._typed_columns(panel.source, panel.roles) %}
+    {{ return(panelscale._select(typed + carried, relation ~ ' as saved')) }}
+{% endmacro %}
+
+
+{# The query of joined_panel: `typed` with its side files and added columns. `returns` is the table forward_returns. #}
+{% macro _joined_rows(panel, typed, returns=none) %}
+    {% set queries = panelscale._with_sides(panel, 'select * from ' ~ typed) %}
     {% do queries.extend(panelscale._adding_queries(panel, queries[-1][0], returns)) %}
     {{ return(panelscale._with(queries, 'select * from ' ~ queries[-1][0])) }}
+{% endmacro %}
+
+
+{# As _joined_rows, with only the joins and columns that one column is made from. #}
+{% macro _rows_with(name, panel, typed) %}
+    {% set reads, sides = {}, [] %}
+    {% for each, column in panel.added.items() %}
+        {% do reads.update({each: column.reads}) %}
+    {% endfor %}
+    {% set origins = panelscale._origins(name, reads) %}
+    {% for side in panel.sides if origins | select('in', side.attributes) | list %}
+        {% do sides.append(side) %}
+    {% endfor %}
+    {% set added = dict(panel.added | items | selectattr(0, 'in', origins)) %}
+    {{ return(panelscale._joined_rows(dict(panel, sides=sides, added=added), typed)) }}
 {% endmacro %}
 
 
@@ -15,17 +33,15 @@
 {% macro _staged_output(panel, output) %}
     {% set scaled = panel.scaled | map(attribute='column') | list %}
     {% set added = panelscale._typed_columns(panelscale._added_source(panel), panel.roles) %}
-    {% set queries = panelscale._with_sides(panel, output, added + scaled) %}
+    {% set queries = panelscale._with_sides(panel, panelscale._typed_rows(panel, output, added + scaled)) %}
     {{ return(panelscale._with(
         queries, panelscale._select(panelscale._quote_all(panel.columns) + scaled, queries[-1][0])
     )) }}
 {% endmacro %}
 
 
-{# Queries that type the input's columns in `relation`, and join each side file. `carried` is further items to select. #}
-{% macro _with_sides(panel, relation, carried) %}
-    {% set typed = panelscale._typed_columns(panel.source, panel.roles) %}
-    {% set queries = [('typed', panelscale._select(typed + carried, relation ~ ' as saved'))] %}
+{% macro _with_sides(panel, typed) %}
+    {% set queries = [('typed', typed)] %}
     {% for side in panel.sides %}
         {% do queries.extend(panelscale._join_side(panel, side, 'side_' ~ loop.index, queries[-1][0])) %}
     {% endfor %}
@@ -62,7 +78,7 @@
 {% endmacro %}
 
 
-{# SQL over base_panel: a feature as a number, before NaN and infinities become missing. #}
+{# SQL over _whole_panel(): a feature as a number, before NaN and infinities become missing. #}
 {% macro _saved_number(panel, feature, is_plain=false) %}
     {% set source = panelscale._holder(panel, feature) %}
     {{ return(panelscale._as_number(panelscale._saved(feature), panel.columns[feature], source, is_plain)) }}

@@ -16,6 +16,7 @@
         is_monthly=settings.layout == 'monthly',
         is_sample='path' not in given and 'relation' not in given,
         has_relation='relation' in given,
+        has_joins=[settings.attributes, settings.columns, settings.returns] | select | list != [],
         has_training='train' in given or 'folds' in given or 'parameters' in given,
         has_em='fill_em' in panelscale._step_names(settings.recipes),
         reports=panelscale._requested_reports(settings.reports),

@@ -1,15 +1,18 @@
 {{ config(enabled=_settings().is_monthly, materialized='table') }}
 
-{%- set panel, rows = _purged_panel(), ref('panelscale', 'base_panel') %}
+-- depends_on: {{ ref('panelscale', 'panel_dates') }}
+{%- set panel, rows = _purged_panel(), _whole_panel() %}
 {%- set reach = _reach(panel) %}
 
 with
 
 dates as (
     select
-        *,
-        date_trunc('month', trade_date) as month
-    from {{ ref('panelscale', 'panel_dates') }}
+        panel.{{ panel.date }} as trade_date,
+        date_trunc('month', panel.{{ panel.date }}) as month,
+        sum({{ _row_fingerprint(panel) if _is_open() else 0 }}) as fingerprint
+    from {{ rows }} as panel
+    group by 1, 2
 ),
 
 {%- if reach.rows %}

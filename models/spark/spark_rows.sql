@@ -7,4 +7,4 @@
 ) }}
 
 -- depends_on: {{ ref('panelscale', 'panel_dates') }}
-{{ _spark_scaled_rows(_panel(), ref('panelscale', 'base_panel'), _parameters()) }}
+{{ _spark_scaled_rows(_panel(), _whole_panel(), _parameters()) }}

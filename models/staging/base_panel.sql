@@ -7,6 +7,9 @@
 {%- if _settings().has_relation %}
 -- depends_on: {{ ref('panelscale', 'given_panel') }} {{ _given_relation() if not execute }}
 {%- endif %}
-{%- set returns = ref('panelscale', 'forward_returns') if _settings().returns else none %}
+{%- set panel = _panel() %}
+{#- Spark's rows have no order, and it would shuffle a view that numbers them anew. #}
+{%- set row_number = '0' if _settings().is_spark else panel.source.row_number or _dialect().row_number %}
+{%- set numbered = '(select *, ' ~ row_number ~ ' as _row from ' ~ (panel.source.relation or 'saved') ~ ')' %}
 
-{{ _staged_rows(_panel(), returns) if _is_open() else 'select * from saved' }}
+{{ _typed_rows(panel, numbered, ['_row']) if _is_open() else 'select * from ' ~ numbered }}

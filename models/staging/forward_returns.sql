@@ -1,40 +1,49 @@
 {{ config(enabled=_settings().returns is not none, materialized='table') }}
 
--- depends_on: {{ ref('panelscale', 'read_input') }}
-{%- set panel, returns = _panel(), _settings().returns or {} %}
-{%- set later = 'first_value(price) over (by_date range between {0} following and {0} following)' %}
+{%- set panel, typed, returns = _panel(), ref('panelscale', 'base_panel'), _settings().returns or {} %}
 
 with
 
 panel as (
-    {{ _indent(_staged_rows(panel)) if _is_open() else 'select * from saved' }}
+    {{ _indent(_rows_with(panel.price, panel, typed)) if _is_open() else 'select * from ' ~ typed }}
 ),
 
--- A repeated key is refused later, and must not multiply rows until then.
 prices as (
     select
         {{ panel.symbol }} as symbol,
         {{ panel.date }} as trade_date,
-        any_value(case when {{ _quote(panel.price) }} > 0 then {{ _quote(panel.price) }} end) as price
+        {{ _quote(panel.price) }} as price
     from panel
-    group by 1, 2
+    where {{ _quote(panel.price) }} > 0
 ),
 
-calendar as (
+lives as (
     select
-        trade_date,
-        row_number() over (order by trade_date) as date_number
-    from prices
-    group by trade_date
+        {{ panel.symbol }} as symbol,
+        min({{ panel.date }}) as first_date,
+        max({{ panel.date }}) as last_date
+    from {{ typed }}
+    group by 1
+),
+
+-- With a row for each date of a symbol's life, a step to its next row is one of the panel's dates.
+every_date as (
+    select
+        lives.symbol,
+        calendar.trade_date,
+        prices.price
+    from lives
+    inner join {{ ref('panelscale', 'panel_dates') }} as calendar
+        on calendar.trade_date between lives.first_date and lives.last_date
+    left join prices on lives.symbol = prices.symbol and calendar.trade_date = prices.trade_date
 )
 
 select
-    prices.symbol,
-    prices.trade_date
+    symbol,
+    trade_date
     {%- for name, horizon in (returns.horizons or {}).items() %},
-    {{ later.format(returns.delay + horizon) }}
-    / {{ later.format(returns.delay) }} - 1 as {{ name }}
+    lead(price, {{ returns.delay + horizon }}) over by_date
+    / lead(price, {{ returns.delay }}) over by_date - 1 as {{ name }}
     {%- endfor %}
-from prices
-inner join calendar on prices.trade_date = calendar.trade_date
-window by_date as (partition by prices.symbol order by calendar.date_number)
+from every_date
+window by_date as (partition by symbol order by trade_date)

@@ -5,10 +5,7 @@
 ) }}
 
 {%- set panel = _panel() %}
-{%- set checks = [] %}
-{%- for each in ([panel.source, _added_source(panel)] if _is_open() else []) %}
-{%- do checks.extend(_unreadable_values(each, panel.roles).values()) %}
-{%- endfor %}
+{%- set checks = _unreadable_values(panel.source, panel.roles).values() if _is_open() else [] %}
 {%- set spellings = 'select count(distinct ' ~ panel.symbol ~ ') from ' ~ panel.source.relation %}
 {#- The count costs a scan, and only an engine that keeps the ids in a bit string needs it. #}
 {%- set count_ids = _dialect().count_distinct_ids %}
@@ -37,9 +34,6 @@ dates as (
         count_if(
             {{ checks | map(attribute='found') | join('\n            or ') }}
         ) as unreadable_count,
-        {%- if _settings().is_monthly and _is_open() %}
-        sum({{ _row_fingerprint(panel) }}) as fingerprint,
-        {%- endif %}
         min(panel._row) as first_row,
         max(panel._row) as last_row
     from panel

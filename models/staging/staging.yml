@@ -24,14 +24,10 @@ models:
       One row per row of panel_relation: a view of it if it is a table, and otherwise a copy, so that the whole build
       sees the same rows.
 
-  - name: forward_returns
-    description: >-
-      One row per symbol and date, with the labels of panel_returns. It is the one model that reads later dates.
-
   - name: base_panel
     description: >-
-      One row per input row. It types the keys and features, joins each side file as of the row's date, adds
-      panel_columns and the forward returns, and keeps each retyped column's saved value for the export.
+      One row per input row. It types the keys and features, and keeps each retyped column's saved value for the
+      export.
     columns:
       - &symbol {name: symbol, description: The stock's code.}
       - &trade_date {name: trade_date, description: The date or bar. The rows of one form a cross-section.}
@@ -71,6 +67,15 @@ models:
       - {name: last_row, description: Where its last row stands.}
       - {name: date_number, description: "The date's place in the calendar, from 1."}
       - {name: build_id, description: The run that made this table.}
+
+  - name: forward_returns
+    description: >-
+      One row per symbol and date from its first to its last, with the labels of panel_returns. No other column of the
+      panel is made from later dates.
+
+  - name: joined_panel
+    description: >-
+      One row per input row: base_panel with each side file as of the row's date, panel_columns and the forward returns.
 
   - name: stg_panel
     description: >-

@@ -3,4 +3,4 @@
 -- depends_on: {{ ref('panelscale', 'panel_dates') }}
 select
     {{ _quote_all(_panel().columns) | join(',\n    ') }}
-from {{ ref('panelscale', 'base_panel') }}
+from {{ _whole_panel() }}
