@@ -322,6 +322,7 @@ macros:
   - {name: _select_features, docs: *hidden}
   - {name: _settings, docs: *hidden}
   - {name: _settings_fingerprint, docs: *hidden}
+  - {name: _side_column, docs: *hidden}
   - {name: _side_roles, docs: *hidden}
   - {name: _side_settings, docs: *hidden}
   - {name: _signed_expm1, docs: *hidden}

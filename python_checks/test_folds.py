@@ -72,6 +72,12 @@ def test_a_fitted_label_learns_nothing_from_purged_rows(quick):
     assert "no look-ahead" in quick.log
 
 
+def test_a_label_of_unknown_horizon_relies_on_the_gap(quick):
+    quick.build(PANEL, folds=FOLDS[1:], label="pb")
+    assert len(quick.output("ml_dataset_folds")) == len(roles(FOLDS[1], PANEL.trade_date))
+    assert "Whether its gap of 19 dates is enough is unknown" in quick.log
+
+
 def test_a_fold_whose_next_window_is_still_to_come(quick):
     quick.build(FULL[FULL.trade_date <= DAYS[22]], folds=FOLDS[:1], label="ret_5d")
     assert quick.output("ml_dataset_folds").groupby("role").trade_date.nunique().to_dict() == {"train": 13}
@@ -80,7 +86,7 @@ def test_a_fold_whose_next_window_is_still_to_come(quick):
 @pytest.mark.parametrize(
     ("settings", "phrase"),
     [
-        ({"label": "pb"}, 'must know when the label "pb" is complete'),
+        ({"label": "pb"}, 'Fold "a" has no gap after its train rows'),
         ({"label": "pb", "label_horizon": 18}, 'Fold "a" has no train row left'),
         ({"folds": [fold("a", train=(0, 9), valid=(9, 12), test=(13, 20))]}, "valid_start must be after train_end"),
         ({"folds": [fold("a", train=(0, 9), valid=(10, 13), test=(13, 20))]}, "test_start must be after valid_end"),

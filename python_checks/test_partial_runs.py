@@ -15,6 +15,7 @@ EVERYTHING = {
     "features": ["pe"],
     "folds": [FOLD | {"test_end": "2025-02-28"}],
     "label": "pb",
+    "label_horizon": 1,
     "reports": ["plots"],
 }
 

@@ -39,9 +39,8 @@
         {{ return({node.output: value}) }}
     {% endif %}
     {% set needs = panelscale._needs(step) %}
-    {% do flags.append(
-        'case when ' ~ ('in_universe and ' if has_universe) ~ '(' ~ needs | join(' and ') ~ ') is not true then true end'
-    ) if needs %}
+    {% set is_unserved = ('in_universe and ' if has_universe) ~ '(' ~ needs | join(' and ') ~ ') is not true' %}
+    {% do flags.append('case when ' ~ is_unserved ~ ' then true end') if needs %}
     {% set flag = 'coalesce(' ~ (flags + ['cast(null as boolean)']) | join(', ') ~ ')' %}
     {{ return({node.output: value, node.output ~ '_unserved': flag}) }}
 {% endmacro %}

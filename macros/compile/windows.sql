@@ -43,7 +43,8 @@
     {% set since = panelscale._from_start(panel.date, fold) %}
     {% set until = panelscale._until_end(panel.date, (fold.roles or [fold])[-1]) %}
     {% set looks_back = 'window' in panel.steps | map(attribute='scope') %}
-    {% set roles = [panelscale._is_purged(panel, fold, panel.symbol, panel.date) ~ ' then null'] if panel.purged else [] %}
+    {% set roles = [] %}
+    {% do roles.append(panelscale._is_purged(panel, fold, panel.symbol, panel.date) ~ ' then null') if panel.purged %}
     {% for window in fold.roles or [] %}
         {% do roles.append(panelscale._within(panel.date, window) ~ " then '" ~ window.role ~ "'") %}
     {% endfor %}

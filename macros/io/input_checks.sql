@@ -192,7 +192,8 @@
 
 {# Midnight in Shanghai is the day before in UTC. That matters once dates are compared with a calendar. #}
 {% macro _refuse_unknown_zone(panel, dates) %}
-    {% set uses_calendar = panel.windows or panel.sides | selectattr('date') | list or panelscale._settings().is_monthly %}
+    {% set uses_calendar = panel.windows or panel.sides | selectattr('date') | list
+        or panelscale._settings().is_monthly %}
     {% if panel.source.is_by_day and panel.columns[panel.source.date] == 'zoned' and not panel.source.zone %}
         {% do panelscale._refuse(
             'panel_date: {day_of: ...} needs the zone whose days are meant, and none was found in the input.'

@@ -15,9 +15,8 @@
 
 
 {% macro _refuse_reserved_names(columns) %}
-    {% for column in columns if modules.re.match(
-        '(?i)_(row|fold|copy|role|date|date_number|cells|id_[0-9]|known_for|known_from|label|label_name)$|_saved:', column
-    ) %}
+    {% set own = 'row|fold|copy|role|date|date_number|cells|id_[0-9]|known_for|known_from|label|label_name' %}
+    {% for column in columns if modules.re.match('(?i)_(' ~ own ~ ')$|_saved:', column) %}
         {% do panelscale._refuse('The column name "' ~ column ~ '" is reserved. Rename it.') %}
     {% endfor %}
 {% endmacro %}

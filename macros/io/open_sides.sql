@@ -5,7 +5,8 @@
         {% set side = panelscale._open_side(settings, given, source, read['side_' ~ loop.index]) %}
         {% for name in side.attributes %}
             {% do panelscale._refuse(
-                holders[name | lower] ~ ' and ' ~ side.pattern ~ ' both have the column "' ~ name ~ '". Drop or rename one.'
+                holders[name | lower] ~ ' and ' ~ side.pattern ~ ' both have the column "' ~ name ~ '".'
+                ~ ' Drop or rename one.'
             ) if name | lower in holders %}
         {% endfor %}
         {% do holders.update({}.fromkeys(side.attributes | map('lower'), side.pattern)) %}
@@ -26,29 +27,18 @@
         ) %}
     {% elif given.wide and given.max_age is not none and side.files[1:] %}
         {% do panelscale._refuse(
-            'panel_attributes: the wide files of ' ~ side.pattern ~ ' each have dates of their own, so max_age needs them'
-            ~ ' as separate entries of the list.'
+            'panel_attributes: the wide files of ' ~ side.pattern ~ ' each have dates of their own, so max_age'
+            ~ ' needs them as separate entries of the list.'
         ) %}
     {% endif %}
-    {% set found = {} %}
-    {% for key, names in {
-        'panel_symbol': [source.symbol], 'date': [given.date.name] if is_dated else [], 'period': [given.period] | select,
-        'keep': given.keep,
-    }.items() %}
-        {% for name in names %}
-            {% do found.setdefault(key, []).append(
-                panelscale._find_column(name, side.columns, 'panel_attributes: ' ~ key, holder=side.pattern)
-            ) %}
-        {% endfor %}
+    {% set found = {'keep': []} %}
+    {% for key, name in [('symbol', source.symbol), ('date', is_dated and given.date.name), ('period', given.period)] %}
+        {% do found.update({key: panelscale._side_column(name, key, side) if name else none}) %}
     {% endfor %}
-    {% do side.update(
-        symbol=found.panel_symbol[0],
-        date=found.get('date', [none])[0],
-        period=found.get('period', [none])[0],
-        keep=found.get('keep', []) | unique | list,
-        max_age=given.max_age,
-        attributes={}
-    ) %}
+    {% for name in given.keep | unique %}
+        {% do found.keep.append(panelscale._side_column(name, 'keep', side)) %}
+    {% endfor %}
+    {% do side.update(found, max_age=given.max_age, attributes={}) %}
     {% if side.period and side.period == side.date %}
         {% do panelscale._refuse(
             'panel_attributes has "' ~ side.date ~ '" as both date and period, but a report comes out after its period'
@@ -62,4 +52,9 @@
     {% do side.update(has_instants=panelscale._has_instants(side)) if side.date %}
     {% set zone = source.zone or panelscale._zone(settings, side) %}
     {{ return(dict(side, zone=zone, day_place=panelscale._day_place(side))) }}
+{% endmacro %}
+
+
+{% macro _side_column(name, key, side) %}
+    {{ return(panelscale._find_column(name, side.columns, 'panel_attributes: ' ~ key, holder=side.pattern)) }}
 {% endmacro %}

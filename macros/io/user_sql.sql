@@ -22,7 +22,8 @@
 {% macro _node_problem(class, name, kind, must_aggregate) %}
     {% set seeing_others = {'WINDOW': 'a window', 'SUBQUERY': 'a subquery'} %}
     {% set plain = [
-        'COLUMN_REF', 'CONSTANT', 'FUNCTION', 'OPERATOR', 'COMPARISON', 'CONJUNCTION', 'BETWEEN', 'CASE', 'CAST', 'TYPE',
+        'COLUMN_REF', 'CONSTANT', 'FUNCTION', 'OPERATOR', 'COMPARISON', 'CONJUNCTION', 'BETWEEN', 'CASE', 'CAST',
+        'COLLATE', 'TYPE',
     ] %}
     {% if class in seeing_others or kind in ['aggregate', 'window'] and not must_aggregate %}
         {{ return(
@@ -32,9 +33,8 @@
     {% elif must_aggregate %}
         {{ return(none if kind == 'aggregate' else 'must be one aggregate, such as median(x). Combine them in sql.') }}
     {% elif class == 'FUNCTION' and kind != 'scalar' %}
-        {{ return(
-            'calls ' ~ name ~ ', which ' ~ ('may change from run to run.' if kind else 'is no function of DuckDB\'s own.')
-        ) }}
+        {% set fault = 'may change from run to run' if kind else "is no function of DuckDB's own" %}
+        {{ return('calls ' ~ name ~ ', which ' ~ fault ~ '.') }}
     {% endif %}
     {{ return(none if class in plain else 'has a ' ~ class | lower ~ '. Write it with named columns and functions.') }}
 {% endmacro %}

@@ -58,6 +58,6 @@
     {% for name in panelscale._panel().judged %}
         {% do labels.append({'_label_name': panelscale._text(name), '_label': panelscale._quote(name)}) %}
     {% endfor %}
-    {% set items = [] if not labels else panelscale._unpivot(labels) if labels[1:] else panelscale._aliased(labels[0]) %}
+    {% set items = panelscale._unpivot(labels) if labels[1:] else panelscale._aliased(labels[0] or {}) %}
     {{ return(panelscale._bracketed(panelscale._select(['*'] + items, rows)) ~ ' as labelled') }}
 {% endmacro %}

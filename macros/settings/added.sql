@@ -30,8 +30,8 @@
     {% for name in names %}
         {% if name | lower in known | map('lower') %}
             {% do panelscale._refuse(
-                ('panel_columns' if loop.index <= settings.columns | length else 'panel_returns') ~ ' would add the column "'
-                ~ name ~ '", which is there already. Rename one.'
+                ('panel_columns' if loop.index <= settings.columns | length else 'panel_returns')
+                ~ ' would add the column "' ~ name ~ '", which is there already. Rename one.'
             ) %}
         {% endif %}
         {% do known.append(name) %}

@@ -28,19 +28,21 @@
         {% do judged.append(panelscale._find_column(name, columns, 'panel_label')) %}
     {% endfor %}
     {% for name, dates in (settings.returns.horizons if settings.returns else {}).items() %}
-        {% do labels.update({name: {'spans': [{'delay': settings.returns.delay, 'dates': dates}], 'may_skip': false}}) %}
+        {% set span = {'delay': settings.returns.delay, 'dates': dates} %}
+        {% do labels.update({name: {'spans': [span], 'may_skip': false}}) %}
     {% endfor %}
     {% set names = (judged + labels | list) | unique(case_sensitive=true) | list %}
     {% for name, dates in settings.label_horizon.items() %}
-        {% do horizons.update({panelscale._find_column(name, names, 'panel_label_horizon', holder='panel_label'): dates}) %}
+        {% set label = panelscale._find_column(name, names, 'panel_label_horizon', holder='panel_label') %}
+        {% do horizons.update({label: dates}) %}
     {% endfor %}
     {% for name, column in added.items() if column.sql %}
         {% do reads.update({name: column.reads}) %}
     {% endfor %}
 
     {# Those that others are made from come first. #}
-    {% for name in columns | reject('in', added) | list + added | dictsort | sort(attribute='1.depth') | map('first') | list
-        if name in judged and name not in labels %}
+    {% set by_depth = added | items | sort(attribute='1.depth') | map('first') | select('in', judged) | list %}
+    {% for name in judged | reject('in', added) | list + by_depth if name not in labels %}
         {% set sources = [] %}
         {% for origin in panelscale._origins(name, reads) if origin in labels %}
             {% do sources.append(labels[origin]) %}
@@ -102,7 +104,7 @@
 
 
 {% macro _refuse_bad_labels(settings, panel, universe) %}
-    {% for setting, name in {'universe': universe, 'market_cap': panel.market_cap}.items() if name in panel.from_labels %}
+    {% for setting, name in [('universe', universe), ('market_cap', panel.market_cap)] if name in panel.from_labels %}
         {% do panelscale._refuse(
             'panel_' ~ setting ~ ' "' ~ name ~ '" is made from a label, so the future would decide which'
             ~ ' stocks are compared. Make it from what is known on each date.'
@@ -115,11 +117,9 @@
             ) %}
         {% endfor %}
     {% endfor %}
-    {% for name, label in panel.labels.items() if not label.spans
-        and (panel.folds or 'forecast_comparison' in settings.reports and name == panel.judged[0]) %}
+    {% if 'forecast_comparison' in settings.reports and not panel.labels[panel.judged[0]].spans %}
         {% do panelscale._refuse(
-            ('panel_folds' if panel.folds else 'forecast_comparison') ~ ' must know when the label "' ~ name
-            ~ '" is complete. Set panel_label_horizon to the number of the panel\'s dates that it spans.'
+            'forecast_comparison needs panel_label_horizon, to know when "' ~ panel.judged[0] ~ '" is complete.'
         ) %}
-    {% endfor %}
+    {% endif %}
 {% endmacro %}

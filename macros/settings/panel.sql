@@ -29,7 +29,8 @@
         'folds': settings.folds,
         'learns': recipes | selectattr('is_fitted') | list != [] and settings.parameters is none,
     }) %}
-    {% set numbers = panel.steps | sum(attribute='numbers', start=panel.features + panel.labels | list + [panel.price]) %}
+    {% set numbers = panel.steps | sum(attribute='numbers', start=panel.features + [panel.price])
+        + panel.labels | list %}
     {# A cap that only the reports use must not stop a build that never asked for it. #}
     {% if 'market_cap' not in settings.given and columns.get(panel.market_cap) not in ['float', 'integer']
         and panel.market_cap not in numbers %}

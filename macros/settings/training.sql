@@ -14,7 +14,7 @@
     {% if given is none %}
         {{ return([]) }}
     {% elif given is not sequence or not given or given | reject('mapping') | list %}
-        {% do panelscale._refuse('panel_folds must be a list of {' ~ keys | reject('in', keys[3:5]) | join(', ') ~ '}.') %}
+        {% do panelscale._refuse('panel_folds must be a list of {name, train_start, train_end, test_start, test_end}.') %}
     {% endif %}
 
     {% set folds = [] %}

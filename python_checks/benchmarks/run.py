@@ -77,12 +77,13 @@ def training(repeats: int, only: list[str]) -> None:
         select symbol, date_trunc('quarter', trade_date) as period, min(trade_date) as first,
             first + to_days(100 + (hash(symbol, period) % 120)::int) as announced, 1e8 * avg(f0) as earnings
         from source group by symbol, period"""
-    for name, shape in {"small": (300, 250), "ten-year": (), "wide": (5000, 250, 158, "B", "float32")}.items():
+    shapes: dict[str, Any] = {"small": (300, 250), "ten-year": (), "wide": (5000, 250, 158, "B", "float32")}
+    for name, shape in shapes.items():
         if only and name not in only:
             continue
         source, ours, theirs, plain = panel(FOLDER, *shape), [], [], []
         reports = rewritten(source, "reports.parquet", f"select * exclude (first) from ({quarterly})")
-        settings = {
+        settings: dict[str, Any] = {
             "attributes": {"path": str(reports), "date": "announced", "period": "period", "max_age": 400},
             "columns": {"f_yield": "earnings / market_cap"},
             "returns": {"price": "market_cap", "horizons": [5, 20]},
