@@ -64,7 +64,7 @@ class Draft:
         self.em_runs: list[dict[str, Any]] = []
         self.saved = SavedColumns(self.panel["source"])
         # Only a file is sure to give its rows in the same order twice.
-        self.is_by_date = bool(self.panel["source"]["files"]) and is_by_date(dates)
+        self.is_by_date = bool(dates and self.panel["source"]["files"]) and is_by_date(dates)
         self.is_sorting = bool(not self.is_by_date or build.joined_table or self.panel["purged"])
 
     def sizes(self, dates: list[Date]) -> list[int]:

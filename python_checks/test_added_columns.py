@@ -12,6 +12,7 @@ PANEL = make_awkward_panel(20, 16).sample(frac=1, random_state=0, ignore_index=T
 PANEL = PANEL.assign(close=PANEL.pb.mask(PANEL.index % 29 == 0, 0), is_st=PANEL.index % 9 // 8)
 ZSCORE = ref.SCOPED["zscore"][2]
 Z = {"z": ["zscore"]}
+RETURNS = {"price": "close", "horizons": [1]}
 
 
 def test_a_column_can_be_a_feature_a_group_an_exposure_and_the_universe(quick):
@@ -113,15 +114,54 @@ def test_the_evidence_is_by_label_and_has_no_column_made_from_one(quick):
     assert quick.render("{{ _settings().has_label }}") == "False"
 
 
+def test_a_pattern_sets_no_added_label_among_the_features(quick):
+    recipes = Z | {"y": {"features": {"regex": "^forward"}, "steps": ["rank"]}}
+    columns = {"fine": "1 / pe", "future": "-forward_return_1"}
+    quick.build(PANEL, columns=columns, returns=RETURNS, features={"regex": "^f"}, recipes=recipes)
+    found = quick.query("from data_dictionary").set_index("scaled_feature").is_predictor
+    assert found.to_dict() == {"fine_z": True, "forward_return_1_y": False}
+
+
+def test_names_are_text_and_clash_with_none_of_ours(quick):
+    names = {"symbol": "代码", "trade_date": 'it\'s "day"', "close": "price", "pe": "returns", "pb": "typed"}
+    columns = {
+        "symbol": "1",
+        "trade_date": "returns + typed",
+        "it's {{ y }}": "forward_return_1 * 100",
+        "label": "null",
+    }
+    fold = {"name": "it's", "train_end": "2025-01-14", "test_start": "2025-01-15", "test_end": "2025-01-31"}
+    output = quick.build(
+        PANEL.rename(columns=names),
+        symbol=names["symbol"],
+        date=names["trade_date"],
+        columns=columns,
+        returns=RETURNS | {"price": "price"},
+        label=["it's {{ y }}", "forward_return_1"],
+        features=["trade_date"],
+        folds=[fold],
+    )
+    assert_close(output["it's {{ y }}"], 100 * ref.forward_return(PANEL, "close", 1))
+    assert_close(output.trade_date, finite(PANEL.pe + PANEL.pb))
+    assert quick.query("from factor_summary").rank_ic.count() == 8
+    assert quick.output("ml_dataset_folds").query("role == 'train'")[names["trade_date"]].max().day == 10
+
+
+@pytest.mark.parametrize("layout", ["file", "monthly"])
+def test_dbt_compiles_it_and_runs_it_empty(folder, layout):
+    fold = {"name": "a", "train_end": "2025-01-14", "test_start": "2025-01-15", "test_end": "2025-01-31"}
+    settings = {"columns": {"ep": "1 / pe"}, "returns": RETURNS, "folds": [fold], "layout": layout}
+    folder.use(PANEL.sort_values("trade_date"), **settings)
+    assert folder.dbt("compile") and folder.dbt("build", "--empty"), folder.errors
+    assert folder.files() == {}
+
+
 def test_forecasts_wait_for_the_delay(quick):
     reports = {"forecast_comparison": {"forecasters": ["ols"], "fits": ["pooled"], "window": 10}}
     quick.build(make_panel(30, 30), returns={"price": "pb", "horizons": [3, 9], "delay": 2}, reports=reports)
     inputs = quick.query("from forecast_inputs").dropna(subset="label")
     assert set(inputs.label_known_on - inputs.date_number) == {5}
     assert set(quick.query("from forecast_comparison").label) == {"forward_return_3"}
-
-
-RETURNS = {"price": "close", "horizons": [1]}
 
 
 @pytest.mark.parametrize(

@@ -79,3 +79,11 @@ def test_the_step_macros_take_both(scale):
     expression = MACROS.zscore("pe", "trade_date", **options | {"weight": "2 * w"})
     actual = DATABASE.sql(f"select {expression} as z from weighted order by index").df().z
     assert_close(actual, scale(PANEL, {"z": [{"zscore": options}]}).pe_z)
+
+
+def test_both_can_be_undone(quick):
+    recipes = {"z": [{"zscore": {"by": ["industry", "board"], "weight": "w"}}]}
+    output = quick.build(PANEL, features=["pe"], recipes=recipes)
+    undone = quick.database.sql(quick.render("{{ unscale(ref('scaled_panel'), 'pe_z', 'pe_z') }}")).df()
+    assert_close(undone.pe_z_unscaled, undone.pe.where(undone.pe_z.notna()))
+    assert undone.pe_z.count() == output.pe_z.count()

@@ -1,5 +1,6 @@
-{# The columns that a list of names, or {regex: ...}, selects. #}
-{% macro _select_features(selection, columns, keys, setting) %}
+{# The columns that a list of names, or {regex: ...}, selects. A pattern takes `labels` only if it takes nothing else,
+   or `^f` would set forward returns among the factors. #}
+{% macro _select_features(selection, columns, keys, labels, setting) %}
     {% set features = [] %}
     {% if selection is mapping %}
         {% do panelscale._refuse_unknown(selection, ['regex'], setting ~ ' has the unknown key') %}
@@ -9,6 +10,7 @@
         {% for column in columns if selection and column not in keys and pattern.search(column) %}
             {% do features.append(column) %}
         {% endfor %}
+        {% set features = features | reject('in', labels) | list or features %}
     {% else %}
         {% for name in selection if selection is sequence and selection is not string %}
             {% set feature = panelscale._find_column(name | string, columns, setting) %}
@@ -29,7 +31,7 @@
 
 
 {# The features of a recipe that has no list of its own. #}
-{% macro _panel_features(settings, columns, keys) %}
+{% macro _panel_features(settings, columns, keys, labels) %}
     {% set selection = settings.features %}
     {% if 'features' not in settings.given %}
         {% set present = selection | select('in', columns | map('lower') | map('trim') | list) | list %}
@@ -45,7 +47,7 @@
         {% endif %}
         {% set selection = present %}
     {% endif %}
-    {{ return(panelscale._select_features(selection, columns, keys, 'panel_features')) }}
+    {{ return(panelscale._select_features(selection, columns, keys, labels, 'panel_features')) }}
 {% endmacro %}
 
 

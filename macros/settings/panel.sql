@@ -7,9 +7,12 @@
     {% set added = panelscale._order_added(settings, reads, columns) %}
     {# Their kinds wait for their SQL to be bound. #}
     {% do columns.update({}.fromkeys(added, 'float')) %}
-    {% set recipes = panelscale._parse_recipes(settings, columns, [source.symbol, source.date]) %}
+    {% set labelled = panelscale._describe_labels(settings, columns, added) %}
+    {% set recipes = panelscale._parse_recipes(
+        settings, columns, [source.symbol, source.date], labelled.from_labels | select('in', added) | list
+    ) %}
     {% set universe = panelscale._named_column(settings, 'universe', columns) %}
-    {% set panel = dict(panelscale._describe_labels(settings, columns, added), **{
+    {% set panel = dict(labelled, **{
         'source': source,
         'sides': sides,
         'added': added,

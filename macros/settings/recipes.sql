@@ -1,5 +1,5 @@
 {# settings.recipes as a list of {name, features, steps, text, is_fitted}, or a message that names the fix. #}
-{% macro _parse_recipes(settings, columns, keys) %}
+{% macro _parse_recipes(settings, columns, keys, labels=[]) %}
     {% set shared = namespace(features=none) %}
     {% set recipes = [] %}
     {% for name, body in settings.recipes.items() %}
@@ -10,9 +10,9 @@
         ) %}
         {% set steps = panelscale._parse_steps(body.steps, where, columns) %}
         {% if 'features' in body %}
-            {% set features = panelscale._select_features(body.features, columns, keys, where ~ ': features') %}
+            {% set features = panelscale._select_features(body.features, columns, keys, labels, where ~ ': features') %}
         {% else %}
-            {% set shared.features = shared.features or panelscale._panel_features(settings, columns, keys) %}
+            {% set shared.features = shared.features or panelscale._panel_features(settings, columns, keys, labels) %}
             {% set features = shared.features %}
         {% endif %}
         {% do recipes.append({

@@ -1,9 +1,12 @@
 {{ config(enabled=_settings().is_on, materialized='table') }}
 
 -- depends_on: {{ ref('panelscale', 'panel_dates') }}
-{%- set rows = [] %}
+{%- set rows, from_labels = [], [_text('')] %}
 {%- for recipe in _panel().recipes %}
 {%- set steps = recipe.steps %}
+{%- for feature in _label_features(_panel(), recipe) %}
+{%- do from_labels.append(_text(feature ~ '_' ~ recipe.name)) %}
+{%- endfor %}
 {%- do rows.append({
     'recipe': _text(recipe.name),
     'steps': _text(recipe.text),
@@ -31,7 +34,8 @@ select
     names.position,
     names.scaled_feature,
     names.feature,
-    recipes.*
+    recipes.*,
+    names.scaled_feature not in ({{ from_labels | join(', ') }}) as is_predictor
 from names
 inner join recipes on names.recipe = recipes.recipe
 order by names.position

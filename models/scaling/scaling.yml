@@ -134,6 +134,7 @@ models:
       - {name: has_spread, description: Whether a step divides by a spread.}
       - {name: fills_missing, description: Whether a missing input may get a value.}
       - {name: unserved_rows_lack, description: What the rows that its fills leave NULL may lack.}
+      - {name: is_predictor, description: "False if it is made from a label, and so knows the future."}
 
   - name: scaler_parameters
     description: >-
