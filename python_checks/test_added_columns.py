@@ -80,7 +80,7 @@ def test_a_price_may_be_a_column_and_a_column_may_read_a_return(quick):
 @pytest.mark.parametrize("is_wide", [False, True])
 def test_a_side_file_carries_forward_no_price_and_nothing_that_a_label_is_made_from(quick, is_wide):
     side = PANEL[KEYS].assign(price=PANEL.close, later=PANEL.pe, beta=1.0)
-    is_given = side.trade_date.dt.weekday != 2
+    is_given = side.trade_date.dt.day_of_week != 2
     if is_wide:
         for name, rows in {"price": side[is_given], "later": side[is_given], "beta": side}.items():
             quick.save({f"side/{name}.parquet": rows.pivot(index="trade_date", columns="symbol", values=name)})

@@ -12,7 +12,7 @@ dates as (
         date_trunc('month', panel.{{ panel.date }}) as month,
         sum({{ _row_fingerprint(panel) if _is_open() else 0 }}) as fingerprint
     from {{ rows }} as panel
-    group by 1, 2
+    group by panel.{{ panel.date }}
 ),
 
 {%- if reach.rows %}

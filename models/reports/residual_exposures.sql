@@ -52,23 +52,20 @@ dates as (
     from cells
     group by trade_date, feature, scaled_feature
 )
+{%- set measures, sources = {}, ['dates'] %}
+{%- for exposure in exposures %}
+{%- if exposure.is_group %}
+{%- set r2 = '1 - {0}_within.variance / nullif(dates.{0}_variance, 0)'.format(exposure.name) %}
+{%- do measures.update({exposure.r2: r2}) %}
+{%- do sources.append('left join ' ~ exposure.name ~ '_within using (trade_date, scaled_feature)') %}
+{%- else %}
+{%- set correlation = 'dates.' ~ exposure.name ~ '_correlation' %}
+{%- do measures.update({exposure.correlation: correlation, exposure.r2: 'pow(' ~ correlation ~ ', 2)'}) %}
+{%- endif %}
+{%- endfor %}
 
 select
     dates.trade_date,
     dates.feature,
-    dates.scaled_feature
-    {%- for exposure in exposures %},
-    {%- if exposure.is_group %}
-    1 - {{ exposure.name }}_within.variance / nullif(dates.{{ exposure.name }}_variance, 0) as {{ exposure.r2 }}
-    {%- else %}
-    dates.{{ exposure.name }}_correlation as {{ exposure.correlation }},
-    pow(dates.{{ exposure.name }}_correlation, 2) as {{ exposure.r2 }}
-    {%- endif %}
-    {%- endfor %}
-from dates
-{%- for exposure in exposures if exposure.is_group %}
-left join {{ exposure.name }}_within
-    on
-        dates.trade_date = {{ exposure.name }}_within.trade_date
-        and dates.scaled_feature = {{ exposure.name }}_within.scaled_feature
-{%- endfor %}
+    {{ (['dates.scaled_feature'] + _aliased(measures)) | join(',\n    ') }}
+from {{ sources | join('\n') }}

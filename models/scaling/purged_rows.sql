@@ -5,6 +5,8 @@
 ) }}
 
 {%- set panel, reach = _panel(), _label_reach() %}
+{%- set end_by_rows = 'lead(calendar.trade_date, {}) over (partition by panel.{} order by calendar.trade_date)'
+    .format(reach.rows, panel.symbol) %}
 
 with
 
@@ -25,15 +27,7 @@ labelled as (
     select
         panel.{{ panel.symbol }} as symbol,
         calendar.trade_date,
-        {%- if reach.rows %}
-        greatest(
-            calendar.label_end,
-            lead(calendar.trade_date, {{ reach.rows }})
-                over (partition by panel.{{ panel.symbol }} order by calendar.trade_date)
-        ) as label_end
-        {%- else %}
-        calendar.label_end
-        {%- endif %}
+        greatest(calendar.label_end, {{ end_by_rows if reach.rows else 'null' }}) as label_end
     from {{ ref('panelscale', 'stg_panel') }} as panel
     inner join calendar on panel.{{ panel.date }} = calendar.trade_date
 )

@@ -37,13 +37,15 @@ every_date as (
         on calendar.trade_date between lives.first_date and lives.last_date
     left join prices on lives.symbol = prices.symbol and calendar.trade_date = prices.trade_date
 )
+{%- set labels = {} %}
+{%- for name, horizon in (returns.horizons or {}).items() %}
+{%- set ratio = 'lead(price, {}) over by_date / lead(price, {}) over by_date' %}
+{%- do labels.update({name: ratio.format(returns.delay + horizon, returns.delay) ~ ' - 1'}) %}
+{%- endfor %}
 
 select
     symbol,
-    trade_date
-    {%- for name, horizon in (returns.horizons or {}).items() %},
-    lead(price, {{ returns.delay + horizon }}) over by_date
-    / lead(price, {{ returns.delay }}) over by_date - 1 as {{ name }}
-    {%- endfor %}
+    trade_date,
+    {{ _aliased(labels) | join(',\n    ') }}
 from every_date
 window by_date as (partition by symbol order by trade_date)
