@@ -34,6 +34,7 @@ macros:
   - {name: _cell_profile, docs: *hidden}
   - {name: _chain, docs: *hidden}
   - {name: _changed_by_cut, docs: *hidden}
+  - {name: _checked_panel, docs: *hidden}
   - {name: _checked_settings, docs: *hidden}
   - {name: _claim_relations, docs: *hidden}
   - {name: _cli_definitions, docs: *hidden}
@@ -57,6 +58,8 @@ macros:
   - {name: _dataset_name, docs: *hidden}
   - {name: _date_setting, docs: *hidden}
   - {name: _dates_in, docs: *hidden}
+  - {name: _dates_needed, docs: *hidden}
+  - {name: _dates_without_parameters, docs: *hidden}
   - {name: _day_place, docs: *hidden}
   - {name: _days_in_name, docs: *hidden}
   - {name: _default_cut, docs: *hidden}
@@ -123,6 +126,7 @@ macros:
   - {name: _input_form, docs: *hidden}
   - {name: _input_requests, docs: *hidden}
   - {name: _input_settings, docs: *hidden}
+  - {name: _input_stops, docs: *hidden}
   - {name: _inverse_power, docs: *hidden}
   - {name: _inverse_queries, docs: *hidden}
   - {name: _is_blank, docs: *hidden}
@@ -147,6 +151,7 @@ macros:
   - {name: _label_settings, docs: *hidden}
   - {name: _label_span, docs: *hidden}
   - {name: _lacks, docs: *hidden}
+  - {name: _layout, docs: *hidden}
   - {name: _learned, docs: *hidden}
   - {name: _learned_names, docs: *hidden}
   - {name: _let, docs: *hidden}
@@ -157,6 +162,8 @@ macros:
   - {name: _ln, docs: *hidden}
   - {name: _log1p, docs: *hidden}
   - {name: _long_format, docs: *hidden}
+  - {name: _longest_history, docs: *hidden}
+  - {name: _looking_back, docs: *hidden}
   - {name: _macro_mark, docs: *hidden}
   - {name: _market_cap, docs: *hidden}
   - {name: _matching_symbol, docs: *hidden}
@@ -164,6 +171,8 @@ macros:
   - {name: _median_and_mad, docs: *hidden}
   - {name: _named, docs: *hidden}
   - {name: _named_column, docs: *hidden}
+  - {name: _narrowed, docs: *hidden}
+  - {name: _narrowed_to, docs: *hidden}
   - {name: _needed_to_publish, docs: *hidden}
   - {name: _needs, docs: *hidden}
   - {name: _needs_duckdb, docs: *hidden}
@@ -211,6 +220,7 @@ macros:
   - {name: _panel_features, docs: *hidden}
   - {name: _parameters, docs: *hidden}
   - {name: _parameters_format, docs: *hidden}
+  - {name: _parameters_stop, docs: *hidden}
   - {name: _parquet, docs: *hidden}
   - {name: _parquet_files, docs: *hidden}
   - {name: _parse_folds, docs: *hidden}
@@ -249,6 +259,7 @@ macros:
   - {name: _read_source, docs: *hidden}
   - {name: _reads_of_columns, docs: *hidden}
   - {name: _recipe_cells, docs: *hidden}
+  - {name: _recipes_for_sql, docs: *hidden}
   - {name: _refit, docs: *hidden}
   - {name: _refuse, docs: *hidden}
   - {name: _refuse_ambiguous_columns, docs: *hidden}
@@ -285,6 +296,7 @@ macros:
   - {name: _relation_to_read, docs: *hidden}
   - {name: _relations_of, docs: *hidden}
   - {name: _repeat, docs: *hidden}
+  - {name: _repeated, docs: *hidden}
   - {name: _report_for_spreadsheets, docs: *hidden}
   - {name: _report_purge, docs: *hidden}
   - {name: _request, docs: *hidden}
@@ -296,7 +308,6 @@ macros:
   - {name: _row_of_nulls, docs: *hidden}
   - {name: _rows_by_date, docs: *hidden}
   - {name: _rows_where, docs: *hidden}
-  - {name: _rows_with, docs: *hidden}
   - {name: _rows_with_given, docs: *hidden}
   - {name: _runner_outputs, docs: *hidden}
   - {name: _runner_passes, docs: *hidden}
@@ -311,6 +322,7 @@ macros:
   - {name: _saved_windows, docs: *hidden}
   - {name: _scale_cells, docs: *hidden}
   - {name: _scale_column, docs: *hidden}
+  - {name: _scale_recipes, docs: *hidden}
   - {name: _scale_rows, docs: *hidden}
   - {name: _scaled_columns, docs: *hidden}
   - {name: _scaled_features_text, docs: *hidden}
@@ -322,6 +334,7 @@ macros:
   - {name: _select_features, docs: *hidden}
   - {name: _settings, docs: *hidden}
   - {name: _settings_fingerprint, docs: *hidden}
+  - {name: _short_history, docs: *hidden}
   - {name: _side_column, docs: *hidden}
   - {name: _side_roles, docs: *hidden}
   - {name: _side_settings, docs: *hidden}
@@ -377,6 +390,7 @@ macros:
   - {name: _step__zscore, docs: *hidden}
   - {name: _step_names, docs: *hidden}
   - {name: _step_text, docs: *hidden}
+  - {name: _stop, docs: *hidden}
   - {name: _store_cli_macros, docs: *hidden}
   - {name: _store_for_audit, docs: *hidden}
   - {name: _stored_macros, docs: *hidden}

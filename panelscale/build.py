@@ -40,6 +40,7 @@ class Build:
             "version": settings["version"],
             "settings": yaml.safe_load(settings["vars_yaml"]),
             "inputs": [{"name": name} | file for each in sources for name, file in each["listed"].items()],
+            "panel": self.macros._layout(self.panel),
         }
         self.draft = Path(settings["draft"])
         self.folder = self.draft.parent

@@ -175,7 +175,7 @@ def write_draft(session: Session, build_settings: Relation, base_panel: Relation
         current = {} if build.is_full_refresh else current_months(build, folder)
         folder.start_draft(build.draft)
     try:
-        with Runner(build.macros, build.panel["recipes"], bool(build.panel["universe"]), parameters) as runner:
+        with Runner(build.macros, build.panel, parameters) as runner:
             draft = Draft(session, build, runner, subquery(base_panel), dates)
             with tuned_for_reading(session, draft.is_sorting):
                 drafted = draft.write_months(current) if build.months else draft.write_file()
@@ -192,7 +192,7 @@ def write_draft(session: Session, build_settings: Relation, base_panel: Relation
     ]
     profile = pa.concat_tables(profiles, promote_options="permissive")
     if any(step.get("estimates") for step in build.panel["steps"]):
-        record_em_runs(session, build, draft.em_runs, profile.schema.field("trade_date"))
+        record_em_runs(session, build.em_table, draft.em_runs, profile.schema.field("trade_date"))
     return profile
 
 
@@ -202,7 +202,7 @@ def current_months(build: Build, folder: OutputFolder) -> dict[Month, pa.Table]:
     return {month: pq.ParquetFile(folder.path / month.profile_file).read() for month in stored}
 
 
-def record_em_runs(session: Session, build: Build, runs: list[dict[str, Any]], date: pa.Field) -> None:
+def record_em_runs(session: Session, table: str, runs: list[dict[str, Any]], date: pa.Field) -> None:
     with session.cursor() as cursor:
         cursor.register("runs", pa.Table.from_pylist(runs, pa.schema([date, *EM_RUNS])))
-        cursor.execute(f"create or replace table {build.em_table} as from runs")
+        cursor.execute(f"create or replace table {table} as from runs")

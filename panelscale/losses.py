@@ -5,6 +5,7 @@ from pathlib import Path
 from panelscale.build import Build, Session
 from panelscale.errors import InputError
 from panelscale.folder import OutputFolder
+from panelscale.record import dataset_files
 
 
 def refuse_losses(session: Session, build: Build, folder: OutputFolder) -> None:
@@ -29,7 +30,7 @@ def saved_parameters(build: Build) -> str | None:
 
 def refuse_dropping_dates(session: Session, build: Build, folder: OutputFolder) -> None:
     """Scoring a day into the folder that holds the history is an easy slip."""
-    names = [name for name in folder.intact if name.startswith("ml_dataset_scaled") and name.endswith(".parquet")]
+    names = dataset_files(folder.intact)
     is_monthly = build.months or any("/" in name for name in names)
     if not names or not (is_monthly or saved_parameters(build)):
         return

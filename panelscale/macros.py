@@ -11,9 +11,13 @@ from typing import Any, NoReturn
 import duckdb
 import jinja2
 import pytz
+import yaml
 
 from panelscale.errors import InputError
 
+PACKAGE = Path(__file__).parent
+# A wheel has the dbt project inside the package, and a clone has it around.
+PROJECT = PACKAGE / "project" if (PACKAGE / "project").is_dir() else PACKAGE.parent
 DEFINITION = re.compile(r"{% macro (\w+)(\(.*?endmacro %})", re.DOTALL)
 # Folding constants would be half the time of compiling, and most macros run once.
 JINJA = jinja2.Environment(extensions=["jinja2.ext.do"], optimized=False)
@@ -35,7 +39,7 @@ class Macros(Mapping[str, Macro]):
         self.names = {
             "panelscale": self,
             "return": leave_with,
-            "target": SimpleNamespace(type=engine),
+            "target": SimpleNamespace(type=engine, path=":memory:"),
             "adapter": SimpleNamespace(dispatch=lambda name, _: self[f"{prefix}__{name}"]),
             "exceptions": SimpleNamespace(raise_database_error=refuse),
             "try_or_compiler_error": try_or_refuse,
@@ -51,6 +55,10 @@ class Macros(Mapping[str, Macro]):
             self.loaded[name] = returning(vars(template.module)["run"])
         return self.loaded[name]
 
+    def give(self, name: str, value: Any) -> None:
+        """From now on that macro just returns this."""
+        self.loaded[name] = lambda: value
+
     def __getattr__(self, name: str) -> Macro:
         if name not in self.sources:
             raise AttributeError(name)
@@ -64,6 +72,11 @@ class Macros(Mapping[str, Macro]):
 
     def __len__(self) -> int:
         return len(self.sources)
+
+
+def version() -> str:
+    """A clone has no package metadata."""
+    return str(yaml.safe_load((PROJECT / "dbt_project.yml").read_bytes())["version"])
 
 
 def querying(project: Path, session: duckdb.DuckDBPyConnection) -> Macros:

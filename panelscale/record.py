@@ -1,7 +1,9 @@
 """build.json, which says what build a folder holds and which files are its own. docs/outputs.md has the format."""
 
 import json
+import os
 import re
+from collections.abc import Iterable
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -36,14 +38,24 @@ def read_record(folder: Path) -> Record | None:
     return record
 
 
-def record_text(record: Record, files: Sizes) -> str:
+def record_text(record: Record, files: Sizes, folder: Path) -> str:
     listed = [{"name": name, "size": size} for name, size in sorted(files.items())]
-    whole = {"format_version": FORMAT_VERSION} | record | {"files": listed}
+    whole = {"format_version": FORMAT_VERSION, "working_folder": way_back(folder)} | record | {"files": listed}
     return json.dumps(whole, indent=2, ensure_ascii=False, default=str) + "\n"
+
+
+def way_back(folder: Path) -> str:
+    """To the working folder. It is relative, so that a project can move as a whole, unless that is another drive."""
+    folder, working = folder.resolve(), Path.cwd()
+    return Path(os.path.relpath(working, folder) if working.anchor == folder.anchor else working).as_posix()
 
 
 def recorded_sizes(record: Record) -> Sizes:
     return {file["name"]: file["size"] for file in record["files"]}
+
+
+def dataset_files(names: Iterable[str]) -> list[str]:
+    return [name for name in names if name.startswith("ml_dataset_scaled") and name.endswith(".parquet")]
 
 
 def stays_inside(name: str) -> bool:

@@ -41,7 +41,7 @@ class Pass(NamedTuple):
     input: str
     unserved: str | None
     reads_given: bool
-    output: str
+    outputs: list[str]
     scope: str
     reach: int
     needs_ranks: bool
@@ -66,10 +66,9 @@ class Scaled(NamedTuple):
 class Runner:
     """Where steps look back, give it a panel's batches one by one, in date order: it keeps the rows that they need."""
 
-    def __init__(
-        self, macros: Macros, recipes: list[dict[str, Any]], has_universe: bool, parameters: pa.Table | None = None
-    ) -> None:
-        self.chains = [compile_chain(macros, same, has_universe) for same in macros._by_features(recipes)]
+    def __init__(self, macros: Macros, panel: dict[str, Any], parameters: pa.Table | None = None) -> None:
+        lists = macros._by_features(panel["recipes"])
+        self.chains = [compile_chain(macros, recipes, bool(panel["universe"])) for recipes in lists]
         self.reach = max(each.reach for chain in self.chains for each in chain.passes)
         self.parameters = parameters
         # One thread a query, and one query a core.
@@ -91,6 +90,13 @@ class Runner:
 
     def scale(self, keys: pa.Table, values: pa.Table, non_finite: pa.Table | None = None) -> Scaled:
         """Given which values were NaN or infinite, it profiles each date too."""
+        return self.run_chains(self.chains, keys, values, non_finite)
+
+    def remember(self, keys: pa.Table, values: pa.Table) -> None:
+        """For rows that are only looked back at."""
+        self.run_chains([up_to_its_windows(chain) for chain in self.chains], keys, values, None)
+
+    def run_chains(self, chains: list[Chain], keys: pa.Table, values: pa.Table, non_finite: pa.Table | None) -> Scaled:
         dates = keys["trade_date"].to_numpy()
         last_number = self.past_keys["date_number"][-1].as_py() if self.past_keys else 0
         numbers = last_number + np.cumsum(np.concatenate([[True], dates[1:] != dates[:-1]])[: len(dates)])
@@ -101,19 +107,20 @@ class Runner:
         latest = history.latest(self.reach) if self.reach else None
 
         columns, profiles, em_runs = dict[str, Column](), list[pa.Table](), list[dict[str, Any]]()
-        for number, chain in enumerate(self.chains):
+        for number, chain in enumerate(chains):
             known: Values = {"x_given": {feature: values[feature] for feature in chain.features}}
             for place, each in enumerate(chain.passes, 1):
                 given = {"x": known[each.input]} | ({"unserved": known[each.unserved]} if each.unserved else {})
                 given |= {"x_given": known["x_given"]} if each.reads_given else {}
                 for role, x in given.items() if each.reach else []:
                     given[role] = {
-                        name: self.with_past((number, each.output, role, name), x[name], latest) for name in x
+                        name: self.with_past((number, each.outputs[0], role, name), x[name], latest) for name in x
                     }
                 if each.em:
                     given["estimate"], runs = self.estimate(each, each.em, rows, given["x"])
                     em_runs += runs
-                known |= self.run_pass(each, history if each.reach else rows, given, rows.count)
+                if each.stages:
+                    known |= self.run_pass(each, history if each.reach else rows, given, rows.count)
                 if each.input not in ["x_given", *chain.results.values(), *(p.input for p in chain.passes[place:])]:
                     del known[each.input]
             for recipe, output in chain.results.items():
@@ -210,6 +217,16 @@ def compile_chain(macros: Macros, recipes: list[dict[str, Any]], has_universe: b
         {name: node["output"] for name, node in plan["results"].items()},
         macros._cell_profile("cells", {"section": "section"}, plan["results"]),
     )
+
+
+def up_to_its_windows(chain: Chain) -> Chain:
+    """Without what no window reads. A window that no other reads has no stages, and only keeps its input."""
+    passes: list[Pass] = []
+    for each in reversed(chain.passes):
+        is_read = any(later.input in each.outputs for later in passes)
+        if is_read or each.reach:
+            passes.insert(0, each if is_read else each._replace(stages=[]))
+    return chain._replace(passes=passes, results={})
 
 
 def quantiles_by_part(columns: list[Column], rows: Rows, probabilities: list[float]) -> pa.Table:

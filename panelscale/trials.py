@@ -17,7 +17,7 @@ def fill_hidden_values(
     panel, recipes = build.panel, build.macros._trial_recipes(build.panel)
     columns = build.macros._trial_columns(panel, recipes)
     methods = [recipe["name"] for recipe in recipes]
-    with Runner(build.macros, recipes, bool(panel["universe"])) as runner:
+    with Runner(build.macros, panel | {"recipes": recipes}) as runner:
         sizes = batch_sizes(calendar(panel_dates), len(panel["features"]) * (len(methods) + 2), runner.reach)
         batches = read_batches(session, columns, f"{subquery(stg_panel)} order by {panel['date']}", sizes)
         return pa.concat_tables(table for batch in batches for table in hidden_cells(runner, batch, methods))

@@ -41,7 +41,7 @@ def by_runner(frame, panel, dates_per_batch=4):
     values = {name: MACROS._in_universe(MACROS._quote(name), panel["universe"]) for name in panel["features"]}
     columns = {"keys": MACROS._cell_keys(panel, panel["steps"]), "values": values}
     parameters = DATABASE.table("parameters").to_arrow_table() if panel["learns"] else None
-    with Runner(MACROS, panel["recipes"], bool(panel["universe"]), parameters) as runner:
+    with Runner(MACROS, panel, parameters) as runner:
         tables = [
             pa.table(runner.scale(**batch).columns | {key: batch["keys"][key] for key in KEYS})
             for batch in read_batches(DATABASE, columns, "stg_panel order by trade_date", sizes)

@@ -1,4 +1,4 @@
-"""The project's own models, rendered in plain Jinja and run when they are first needed.
+"""The project's own models, Python ones too, run by panelscale.models when they are first needed.
 
 A dbt build takes seconds. This serves tests of what the models compute; Folder serves those of how dbt runs them.
 """
@@ -7,10 +7,8 @@ import contextlib
 import functools
 import hashlib
 import json
-import os
 import re
 import runpy
-import uuid
 from types import SimpleNamespace
 
 import duckdb
@@ -21,37 +19,7 @@ import yaml
 from harness import Folder
 
 from panelscale.errors import InputError
-from panelscale.macros import JINJA, Macros
-
-template = functools.cache(JINJA.from_string)
-
-
-class Relation(str):
-    schema = "main"
-
-    def render(self):
-        return self
-
-    @property
-    def identifier(self):
-        return self.rpartition(".")[2]
-
-    def incorporate(self, path):
-        return Relation(path["identifier"])
-
-
-class Result(list):
-    """As much of run_query's table as the macros use."""
-
-    def __init__(self, cursor):
-        super().__init__(cursor.fetchall())
-        self.rows = list(self)
-        self.columns = [Column(row[place] for row in self) for place in range(len(cursor.description))]
-
-
-class Column(tuple):
-    def values(self):
-        return self
+from panelscale.models import Models
 
 
 class Graph(dict):
@@ -60,6 +28,20 @@ class Graph(dict):
 
 class Vars(dict):
     __call__, has_var = dict.get, dict.__contains__
+
+
+class AllModels(Models):
+    def build(self, name):
+        if seeds := list(self.project.glob(f"seeds/{name}.csv")):
+            self.session.execute(f"create table {name} as from '{seeds[0]}'")
+        elif scripts := list(self.project.glob(f"models/*/{name}.py")):
+            dbt = SimpleNamespace(ref=lambda *path: self.session.sql(f"from {self.ref(*path)}"), reports=[])
+            result = runpy.run_path(scripts[0])["model"](dbt, self.session)
+            with self.session.cursor() as cursor:
+                result = result.to_arrow_table() if isinstance(result, duckdb.DuckDBPyRelation) else result
+                cursor.register("result", result).execute(f"create table {name} as from result")
+        else:
+            super().build(name)
 
 
 class Quick(Folder):
@@ -72,67 +54,37 @@ class Quick(Folder):
         (self.path / "quick.duckdb").unlink(missing_ok=True)
         self.database = duckdb.connect(self.path / "quick.duckdb")
         self.database.execute("set global timezone = 'UTC'")
-        self.built, self.log = set(), ""
-        self.macros = Macros(
+        self.models = AllModels(
             self.project,
+            self.database,
             var=Vars(self.vars),
-            ref=self.ref,
-            source=lambda *_: "",
-            this=Relation(),
-            run_query=lambda sql: Result(self.database.execute(sql)),
-            load_relation=str,
-            log=lambda message, _: setattr(self, "log", f"{self.log}{message}\n"),
-            execute=True,
             flags={"WHICH": "run", "FULL_REFRESH": self.is_full_refresh},
             selected_resources=["all"],
             graph=Graph(),
-            invocation_id=str(uuid.uuid4()),
             invocation_args_dict={"vars": self.vars},
             project_name="panelscale",
-            env_var=os.environ.get,
             tojson=json.dumps,
             fromjson=json.loads,
             toyaml=functools.partial(yaml.safe_dump, sort_keys=False),
             local_md5=lambda text: hashlib.md5(text.encode()).hexdigest(),
         )
+        self.macros = self.models.macros
         self.macros.names["target"].path = "quick.duckdb"
         self.macros.names["adapter"].get_relation = lambda *path: self.ref(path[-1])
         projects = {"panelscale": SimpleNamespace(project_root=str(self.project), version="0")}
         self.macros.names["adapter"].config = SimpleNamespace(load_dependencies=lambda: projects)
 
+    @property
+    def log(self):
+        return "\n".join(self.models.log)
+
     def render(self, text, **names):
-        """Jinja as a model of the project would see it."""
-        bare = {name: lambda *args, name=name, **kwargs: self.macros[name](*args, **kwargs) for name in self.macros}
         with contextlib.chdir(self.path):
-            return template(text).render(bare | self.macros.names | {"config": lambda **_: ""} | names)
+            return self.models.render(text, **names)
 
-    def ref(self, *names):
-        name = names[-1]
-        if name not in self.built:
-            self.built.add(name)
-            (file,) = [*self.project.glob(f"models/*/{name}.[sp][qy]*"), *self.project.glob(f"seeds/{name}.csv")]
-            with contextlib.chdir(self.path):
-                {".sql": self.run_sql, ".py": self.run_python, ".csv": self.run_seed}[file.suffix](name, file)
-        return Relation(f"main.{name}")
-
-    def run_sql(self, name, file):
-        config = {}
-        sql = self.render(file.read_text("utf-8"), config=lambda **given: config.update(given) or "")
-        assert config["enabled"], f"{name} is off"
-        self.render(config.get("pre_hook", ""))
-        self.database.execute(f"create {'table' if config.get('materialized') == 'table' else 'view'} {name} as {sql}")
-        node = {"this": Relation(name), "model": {"name": name}, "compiled_code": sql}
-        self.database.execute(self.render(config.get("post_hook", ""), **node))
-
-    def run_python(self, name, file):
-        dbt = SimpleNamespace(ref=lambda *names: self.database.sql(f"from {self.ref(*names)}"), reports=[])
-        result = runpy.run_path(file)["model"](dbt, self.database)
-        with self.database.cursor() as cursor:
-            result = result.to_arrow_table() if isinstance(result, duckdb.DuckDBPyRelation) else result
-            cursor.register("result", result).execute(f"create table {name} as from result")
-
-    def run_seed(self, name, file):
-        self.database.execute(f"create table {name} as from '{file}'")
+    def ref(self, name):
+        with contextlib.chdir(self.path):
+            return self.models.ref(name)
 
     def run(self):
         self.start()
@@ -175,4 +127,5 @@ class Quick(Folder):
 
     def failures(self, test):
         """The rows that one of the project's singular dbt tests finds."""
-        return self.database.sql(self.render((self.project / "tests" / f"{test}.sql").read_text())).df()
+        with contextlib.chdir(self.path):
+            return self.database.sql(self.models.test(test)).df()

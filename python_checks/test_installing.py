@@ -23,6 +23,8 @@ MODELS = {
     "chained": """{{ panelscale.scale(ref('factors'), ['pb'], ['fill_last', {'neutralize': {'industry': 'industry'}}],
         'trade_date', symbol='symbol') }}""",
 }
+SCORING = """import pandas, panelscale
+print(panelscale.load("data/processed").transform(pandas.read_parquet("my.parquet")).pe_zscore.tolist())"""
 
 
 def run(folder, *command, **environment):
@@ -127,6 +129,8 @@ def test_as_a_python_package(repository, folder, tmp_path, route):
     PANEL.to_parquet(folder.path / "my.parquet")
     run(folder.path, site / "bin" / "panelscale", "build", "--vars", "{panel_path: my.parquet}", PYTHONPATH=str(site))
     assert_close(folder.output().pe_zscore, ZSCORES)
+    assert_close(json.loads(run(folder.path, sys.executable, "-c", SCORING, PYTHONPATH=str(site))), ZSCORES)
+    assert site / "panelscale" / "py.typed" in installed
 
     for name in ["target/app.jar", "logs/mine.log"] if route == "git" else []:
         (folder.path / name).touch()

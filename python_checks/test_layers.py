@@ -35,7 +35,7 @@ def test_a_folder_calls_only_the_folders_below_it():
 def test_every_internal_macro_is_used():
     sources = [file for folder in ("macros", "models", "tests") for file in (PROJECT / folder).rglob("*.sql")]
     text = "".join(
-        file.read_text() for file in [*sources, *PROJECT.glob("panelscale/*.py"), PROJECT / "dbt_project.yml"]
+        file.read_text() for file in [*sources, *PROJECT.glob("panelscale/**/*.py"), PROJECT / "dbt_project.yml"]
     )
     internal = [name for name in HOME if name.startswith("_") and not name.startswith(("_step__", "_options__"))]
     assert [name for name in internal if len(re.findall(rf"\b{name}\b", text)) < 2] == []

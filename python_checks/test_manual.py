@@ -1,9 +1,12 @@
-"""The walk-through, run as it is printed."""
+"""The walk-through and the Python examples, run as they are printed."""
 
 import os
 import re
+import shutil
 import subprocess
 
+import pandas as pd
+import pytest
 from harness import BIN, PROJECT
 
 
@@ -21,3 +24,26 @@ def test_from_prices_and_reports_to_purged_folds(folder):
             assert block in printed
             compared += 1
     assert compared == 3
+
+
+def blocks_of(page):
+    """The page's Python, and what the page says that it prints."""
+    blocks = re.findall(r"```(\w+)\n(.*?)```", (PROJECT / page).read_text("utf-8"), re.DOTALL)
+    return ["".join(block for kind, block in blocks if kind == wanted) for wanted in ["python", "text"]]
+
+
+def test_the_python_page(tmp_path, monkeypatch, capsys):
+    code, shown = blocks_of("docs/python.md")
+    monkeypatch.chdir(tmp_path)
+    exec(code, {})
+    assert capsys.readouterr().out == shown
+
+
+def test_the_readmes_python(quick, monkeypatch):
+    quick.run()
+    shutil.copytree(PROJECT / "seeds", quick.path / "seeds")
+    monkeypatch.chdir(quick.path)
+    exec(blocks_of("README.md")[0], names := {})
+    today, built = names["today"], pd.read_parquet("data/sample/ml_dataset_scaled.parquet")
+    pd.testing.assert_frame_equal(today, built.loc[today.index])
+    assert names["scaled"].pe_clean.std() == pytest.approx(1, abs=0.01)

@@ -17,7 +17,7 @@
             'input': pass.input,
             'unserved': pass.unserved,
             'reads_given': step.reads_given is true,
-            'output': output,
+            'outputs': pass.nodes | map(attribute='output') | list,
             'scope': step.scope,
             'reach': step.reach or 0,
             'needs_ranks': panelscale._is_given_ranks(step),

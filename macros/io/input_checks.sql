@@ -65,7 +65,7 @@
     {% endif %}
     {% do panelscale._refuse_lost_zeros(panel, rows) %}
     {% do panelscale._refuse_lone_rows(panel, totals[3] | int, totals[4] | int, dates) %}
-    {% do panelscale._refuse_short_history(panel, rows) %}
+    {% do panelscale._refuse_short_history(panel, rows) if not panel.awaits_history %}
     {% do panelscale._refuse_unknown_zone(panel, dates) %}
     {% do panelscale._warn_of_similar_groups(panel, rows) %}
     {% do panelscale._refuse_empty_windows(panel, dates) if panelscale._settings().parameters is none %}
@@ -88,25 +88,40 @@
 {% endmacro %}
 
 
-{# A window that no symbol can fill gives only NULL. Each window of a recipe starts where the last one is full. #}
+{# A window that no symbol can fill gives only NULL. #}
 {% macro _refuse_short_history(panel, rows) %}
+    {% set needs = panelscale._dates_needed(panel) %}
+    {% set longest = run_query(panelscale._longest_history(panel, rows))[0][0] | int if needs %}
+    {% for name, dates in needs.items() if dates > longest %}
+        {% do panelscale._refuse(panelscale._short_history(name, dates, longest)) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{# Recipe -> the dates that it needs, if several. Each window of a recipe starts where the last one is full. #}
+{% macro _dates_needed(panel) %}
     {% set needs = {} %}
     {% for recipe in panel.recipes %}
         {% set chain = namespace(dates=1) %}
         {% for step in recipe.steps if step.options.window or step.options.all %}
             {% set chain.dates = chain.dates + step.options.min_periods - 1 if step.options.window else 1 %}
-            {% do needs.update({recipe.name: [needs.get(recipe.name, 1), chain.dates] | max}) %}
+            {% do needs.update({recipe.name: chain.dates}) if chain.dates > needs.get(recipe.name, 1) %}
         {% endfor %}
     {% endfor %}
-    {% set longest = run_query(
-        'select max(n) from (select count(*) as n from ' ~ rows ~ ' group by ' ~ panel.symbol ~ ') as symbols'
-    )[0][0] | int if needs.values() | select('gt', 1) | list else 1 %}
-    {% for name, dates in needs.items() if dates > longest %}
-        {% do panelscale._refuse(
-            'Recipe "' ~ name ~ '" needs ' ~ dates ~ ' dates of a symbol to fill its window, and no symbol has more'
-            ~ ' than ' ~ longest ~ '. Add the earlier dates to the input, or lower min_periods.'
-        ) %}
-    {% endfor %}
+    {{ return(needs) }}
+{% endmacro %}
+
+
+{% macro _longest_history(panel, rows) %}
+    {{ return('select max(n) from (select count(*) as n from ' ~ rows ~ ' group by ' ~ panel.symbol ~ ') as symbols') }}
+{% endmacro %}
+
+
+{% macro _short_history(recipe, dates, longest) %}
+    {{ return(
+        'Recipe "' ~ recipe ~ '" needs ' ~ dates ~ ' dates of a symbol to fill its window, and no symbol has more'
+        ~ ' than ' ~ longest ~ '. Add the earlier dates to the input, or lower min_periods.'
+    ) }}
 {% endmacro %}
 
 
@@ -162,11 +177,15 @@
         {% for row in (run_query(ends)[0] if has_row_numbers else [false]) %}
             {% do files.append(panelscale._file_holding(source, row) or 'panel_relation') %}
         {% endfor %}
-        {% do panelscale._refuse(
-            'There is a repeated (' ~ keys | join(', ') ~ ') in ' ~ files | unique | join(' and ') ~ ': ' ~ examples
-            ~ '. Keep one row for each.' ~ hint
-        ) %}
+        {% do panelscale._refuse(panelscale._repeated(keys, files | unique | join(' and '), examples) ~ hint) %}
     {% endif %}
+{% endmacro %}
+
+
+{% macro _repeated(keys, where, examples) %}
+    {{ return(
+        'There is a repeated (' ~ keys | join(', ') ~ ') in ' ~ where ~ ': ' ~ examples ~ '. Keep one row for each.'
+    ) }}
 {% endmacro %}
 
 

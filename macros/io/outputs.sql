@@ -108,3 +108,26 @@
 {% macro _em_runs_name() %}
     {{ return('draft_dataset_em_runs') }}
 {% endmacro %}
+
+
+{# What build.json says of the panel: all that scoring new rows needs, beyond the settings. #}
+{% macro _layout(panel) %}
+    {% set source, history, features, predictors = panel.source, panelscale._looking_back(panel), {}, [] %}
+    {% for recipe in panel.recipes %}
+        {% do features.update({recipe.name: recipe.features}) %}
+        {% for feature in recipe.features | reject('in', panelscale._label_features(panel, recipe)) %}
+            {% do predictors.append(feature ~ '_' ~ recipe.name) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return({
+        'symbol': source.symbol,
+        'date': {'day_of': source.date} if source.is_by_day else source.date,
+        'notation': dict(source | items | selectattr(0, 'in', ['zone', 'dateformat', 'decimal_separator'])),
+        'features': features,
+        'input_columns': source.columns | list,
+        'input_labels': panel.labels | select('in', source.columns) | list,
+        'history_columns': history.source.columns | list if history.recipes else [],
+        'new_columns': panel.output_columns[source.columns | length:] + panel.scaled | map(attribute='name') | list,
+        'predictors': predictors,
+    }) }}
+{% endmacro %}

@@ -28,6 +28,14 @@
         {% do log('panelscale: the input has not been read, so the models compile without its columns.', true) %}
         {{ return(none) }}
     {% endif %}
+    {% set parameters = none if settings.parameters is none else panelscale._open_parameters(settings.parameters) %}
+    {% set panel = panelscale._checked_panel(settings, read, parameters) %}
+    {{ return(dict(panel, output_dir=panelscale._output_dir(settings))) }}
+{% endmacro %}
+
+
+{# `read` has a source for each name of _input_requests, and `parameters` is the source of saved ones, or none. #}
+{% macro _checked_panel(settings, read, parameters) %}
     {% set source = panelscale._open_input(settings, read.get('panel')) %}
     {% set sides, reads = panelscale._open_sides(settings, source, read), panelscale._reads_of_columns(settings) %}
     {% set panel = panelscale._describe_panel(settings, source, sides, reads) %}
@@ -40,9 +48,7 @@
     {% for each in [source] + sides %}
         {% do panelscale._refuse_ambiguous_columns(each, panel.roles) %}
     {% endfor %}
-    {% do panel.update(columns=panelscale._kinds_with_added(panel)) %}
-    {% set parameters = none if settings.parameters is none else panelscale._open_parameters(settings.parameters) %}
-    {% do panel.update(output_dir=panelscale._output_dir(settings), parameters=parameters) %}
+    {% do panel.update(columns=panelscale._kinds_with_added(panel), parameters=parameters) %}
     {% do panel.update(windows=panelscale._saved_windows(panel)) if parameters %}
     {{ return(panel) }}
 {% endmacro %}

@@ -14,18 +14,44 @@
 {% endmacro %}
 
 
-{# As _joined_rows, with only the joins and columns that one column is made from. #}
-{% macro _rows_with(name, panel, typed) %}
-    {% set reads, sides = {}, [] %}
-    {% for each, column in panel.added.items() %}
-        {% do reads.update({each: column.reads}) %}
+{# The panel with only the input columns, side files and added columns that `names` are made from. #}
+{% macro _narrowed(panel, names) %}
+    {% set reads, needed, sides = {}, set([panel.source.symbol, panel.source.date] + names), [] %}
+    {% for name, column in panel.added.items() %}
+        {% do reads.update({name: column.reads}) %}
     {% endfor %}
-    {% set origins = panelscale._origins(name, reads) %}
-    {% for side in panel.sides if origins | select('in', side.attributes) | list %}
+    {% for name in names if name in reads %}
+        {% do needed.update(panelscale._origins(name, reads)) %}
+    {% endfor %}
+    {% for side in panel.sides if not needed.isdisjoint(side.attributes) %}
         {% do sides.append(side) %}
     {% endfor %}
-    {% set added = dict(panel.added | items | selectattr(0, 'in', origins)) %}
-    {{ return(panelscale._joined_rows(dict(panel, sides=sides, added=added), typed)) }}
+    {{ return(dict(
+        panel,
+        source=dict(panel.source, columns=dict(panel.source.columns | items | selectattr(0, 'in', needed))),
+        sides=sides,
+        added=dict(panel.added | items | selectattr(0, 'in', needed))
+    )) }}
+{% endmacro %}
+
+
+{# The panel, narrowed to what these recipes read. #}
+{% macro _narrowed_to(panel, recipes) %}
+    {% set steps = recipes | sum(attribute='steps', start=[]) %}
+    {% set names = panel.roles | items | selectattr(1, 'eq', 'flag') | map('first') | list
+        + recipes | sum(attribute='features', start=[])
+        + steps | sum(attribute='groups', start=[]) + steps | sum(attribute='numbers', start=[]) %}
+    {{ return(dict(panelscale._narrowed(panel, names), recipes=recipes, steps=steps)) }}
+{% endmacro %}
+
+
+{# The panel, narrowed to the recipes that read earlier rows. #}
+{% macro _looking_back(panel) %}
+    {% set recipes = [] %}
+    {% for recipe in panel.recipes if recipe.steps | selectattr('reach') | list %}
+        {% do recipes.append(recipe) %}
+    {% endfor %}
+    {{ return(panelscale._narrowed_to(panel, recipes)) }}
 {% endmacro %}
 
 

@@ -1,5 +1,5 @@
-{# The statements of panelscale.sql, by macro name. #}
-{% macro _cli_definitions() %}
+{# The statements of panelscale.sql, by macro name. The arguments are those of _scale_recipes. #}
+{% macro _cli_definitions(panel, file, parameters) %}
     {# DuckDB has functions or types of these names. #}
     {% set renamed = {'mad': 'mad_score', 'rank': 'cs_rank', 'log': 'natural_log', 'decimal': 'decimal_scale'} %}
     {% set definitions = panelscale._cli_helpers() %}
@@ -11,6 +11,7 @@
             {% do definitions.update(panelscale._cli_step(step, renamed.get(name, name))) %}
         {% endif %}
     {% endfor %}
+    {% do definitions.update(scale_recipes=panelscale._scale_recipes(panel, file, parameters)) if panel.recipes %}
     {% for name, definition in definitions.items() %}
         {% set kind = 'macro table ' if ') as table' in definition else 'macro ' %}
         {% do definitions.update({

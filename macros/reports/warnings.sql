@@ -15,6 +15,10 @@
             'subject': "concat(scaled_feature, ' stays NULL for lack of ', unserved_rows_lack)",
             'date': 'trade_date', 'rows': 'unserved_count',
         },
+        'rows_have_parameters': {
+            'subject': "concat('parameters fitted on later rows would be look-ahead, which leaves NULL in ', names)",
+            'date': 'trade_date', 'rows': 'row_count',
+        },
         'em_converged': {
             'subject': "concat('EM did not converge for ', scaled_features)",
             'date': 'trade_date', 'rows': 'row_count',
@@ -65,4 +69,15 @@
     {{ return(panelscale._text(
         names ~ (' and ' ~ (recipe.features | length - 3) ~ ' more' if recipe.features[3:] else '')
     )) }}
+{% endmacro %}
+
+
+{# A query of the rows of panel_dates that come before their training window. Only Python warns of these: in a build
+   they are the history that the user chose to leave out. #}
+{% macro _dates_without_parameters(panel, dates) %}
+    {% set recipe = panel.recipes | selectattr('is_fitted') | first %}
+    {{ return(
+        'select *, ' ~ panelscale._scaled_features_text(recipe) ~ ' as names from ' ~ dates
+        ~ ' where ' ~ panelscale._fold_in_force(dict(panel, date='trade_date')) ~ ' is null'
+    ) }}
 {% endmacro %}

@@ -5,7 +5,7 @@
 with
 
 panel as (
-    {{ _indent(_rows_with(panel.price, panel, typed)) if _is_open() else 'select * from ' ~ typed }}
+    {{ _indent(_joined_rows(_narrowed(panel, [panel.price]), typed)) if _is_open() else 'select * from ' ~ typed }}
 ),
 
 prices as (

@@ -72,6 +72,10 @@ def repeated_names(names: list[str]) -> set[str]:
     return {name for name, count in Counter(map(folded, names)).items() if count > 1}
 
 
+def zone_of(schema: pa.Schema, date: str) -> str | None:
+    return next((getattr(field.type, "tz", None) for field in schema if folded(field.name) == folded(date)), None)
+
+
 def plain(kind: pa.DataType) -> pa.DataType:
     """Without what says only how Arrow holds the values."""
     kind = kind.value_type if is_.is_dictionary(kind) else kind

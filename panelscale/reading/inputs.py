@@ -9,13 +9,13 @@ import pyarrow as pa
 
 from panelscale.build import Build, Relation, Session
 from panelscale.macros import querying
-from panelscale.reading.columns import repeated_names
+from panelscale.reading.columns import repeated_names, zone_of
 from panelscale.reading.copies import Copies
 from panelscale.reading.csv_notation import notation_of
 from panelscale.reading.listing import File, find_files
 from panelscale.reading.long import LongFiles
 from panelscale.reading.parquet_rows import open_parquet
-from panelscale.reading.request import Request, folded
+from panelscale.reading.request import Request
 from panelscale.reading.wide import read_wide
 
 DESCRIBED = pa.schema({"input": pa.string(), "description_json": pa.string()})
@@ -26,7 +26,9 @@ def read_inputs(session: Session, input_settings: Relation) -> pa.Table:
     macros, sources = querying(Path(settings["project"]), session), {}
     with Copies(session, settings["schema"]) as copies:
         for name, given in settings["requests"].items():
-            sources[name] = {"request": given} | read(name, Request(session, macros, **given), copies)
+            source = read(Request(session, macros, **given), copies.drafts / f"{name}.parquet")
+            lasting = [str(copies.lasting(Path(path))) for path in source["parquet"]]
+            sources[name] = source | {"request": given, "parquet": lasting}
     for source in sources.values():
         source |= macros._duckdb_parquet_source(source["parquet"], source["is_uniform"])
     return pa.table([list(sources), list(map(json.dumps, sources.values()))], schema=DESCRIBED)
@@ -40,13 +42,14 @@ def refuse_added_files(session: Session, build: Build) -> None:
             build.macros._refuse_changed_input(added)
 
 
-def read(name: str, request: Request, copies: Copies) -> dict[str, Any]:
+def read(request: Request, copy: Path) -> dict[str, Any]:
+    """`copy` is where to write the rows, if SQL can't read them as they are."""
     files = find_files(request)
     if not files:
         request.macros._refuse_no_file(request.setting, request.path, request.location)
     # Taken before any row, so that publishing sees each change from here on.
     listed = request.macros._duckdb_listed([request.macros._literal_path(str(file.path)) for file in files])
-    notation, copy = notation_of(files, request), copies.drafts / f"{name}.parquet"
+    notation = notation_of(files, request)
     rows = (
         read_wide(files, request, notation, copy) if request.is_wide else LongFiles(files, request, notation).read(copy)
     )
@@ -58,7 +61,7 @@ def read(name: str, request: Request, copies: Copies) -> dict[str, Any]:
         "files": [str(file.path) for file in files],
         "first_rows": rows.first_rows,
         "file_of": {file.stem: str(file.path) for file in files if request.is_wide},
-        "parquet": [str(copies.lasting(path)) for path in rows.parquet],
+        "parquet": [str(path) for path in rows.parquet],
         "is_uniform": rows.is_uniform,
         "arrow_schema": b64encode(rows.schema.remove_metadata().serialize()).decode(),
         "zone": recorded_zone(files, rows.schema, request),
@@ -69,8 +72,7 @@ def read(name: str, request: Request, copies: Copies) -> dict[str, Any]:
 
 def recorded_zone(files: list[File], schema: pa.Schema, request: Request) -> str | None:
     """Parquet itself says only that times are instants, which Arrow shows as UTC. Its own schema has the zone."""
-    dates = [field.type for field in schema if folded(field.name) == folded(request.date["name"])]
-    zone = getattr(dates[0], "tz", None) if dates else None
+    zone = zone_of(schema, request.date["name"])
     for file in files if zone == "UTC" else []:
         if not file.is_csv:
             with open_parquet(file.path) as parquet:

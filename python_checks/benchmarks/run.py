@@ -11,6 +11,7 @@ import duckdb
 import numpy as np
 import pyarrow.parquet as pq
 from forms import forms
+from from_python import frames, live
 from measure import BIN, FOLDER, OUTPUTS, PROJECT, Cost, build, heading, median, row, run
 from panels import panel, rewritten
 from width import NEUTRALIZE, audit, width
@@ -220,7 +221,7 @@ def em(repeats: int, only: list[str]) -> None:
 if __name__ == "__main__":
     sections = {
         section.__name__: section
-        for section in [peers, training, width, audit, steps, shapes, forms, em, update, memory, spark]
+        for section in [peers, training, live, frames, width, audit, steps, shapes, forms, em, update, memory, spark]
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("section", nargs="?", choices=list(sections), help="all but spark, if left out")

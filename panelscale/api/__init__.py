@@ -1,0 +1,1 @@
+"""The Python interface: the project's own models and runner, on a frame."""

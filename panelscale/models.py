@@ -1,0 +1,96 @@
+"""The project's SQL models without dbt: each is rendered in plain Jinja, and run when it is first needed."""
+
+import os
+import uuid
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from panelscale.macros import JINJA, Macros
+
+template = cache(JINJA.from_string)
+
+
+class Relation(str):
+    """As much of dbt's as the models use."""
+
+    schema = "main"
+
+    def render(self) -> str:
+        return self
+
+    @property
+    def identifier(self) -> str:
+        return self.rpartition(".")[2]
+
+    def incorporate(self, path: dict[str, str]) -> "Relation":
+        return Relation(path["identifier"])
+
+
+class Column(tuple[Any, ...]):
+    def values(self) -> "Column":
+        return self
+
+
+class Result(list[tuple[Any, ...]]):
+    """As much of run_query's table as the macros use."""
+
+    def __init__(self, cursor: duckdb.DuckDBPyConnection) -> None:
+        super().__init__(cursor.fetchall())
+        self.rows = list(self)
+        self.columns = [Column(row[place] for row in self) for place in range(len(cursor.description))]
+
+
+class Models:
+    """`names` are further variables for the models and macros to see."""
+
+    def __init__(self, project: Path, session: duckdb.DuckDBPyConnection, **names: Any) -> None:
+        self.project, self.session = project, session
+        self.built: set[str] = set()
+        self.log: list[str] = []
+        of_dbt: dict[str, Any] = {
+            "ref": self.ref,
+            "source": lambda *_: "",
+            "this": Relation(),
+            "run_query": lambda sql: Result(session.execute(sql)),
+            "load_relation": str,
+            "log": lambda message, is_shown: self.log.append(message),
+            "execute": True,
+            "flags": {},
+            "env_var": os.environ.get,
+            "invocation_id": str(uuid.uuid4()),
+        }
+        self.macros = Macros(project, **of_dbt | names)
+
+    def ref(self, *path: str) -> Relation:
+        name = path[-1]
+        if name not in self.built:
+            self.built.add(name)
+            self.build(name)
+        return Relation(f"main.{name}")
+
+    def build(self, name: str) -> None:
+        (file,) = self.project.glob(f"models/*/{name}.sql")
+        config: dict[str, Any] = {}
+        sql = self.render(file.read_text("utf-8"), config=lambda **given: config.update(given) or "")
+        assert config["enabled"], f"{name} is off"
+        self.render(config.get("pre_hook", ""))
+        self.session.execute(f"create or replace {config.get('materialized', 'view')} {name} as {sql}")
+        node = {"this": Relation(name), "model": {"name": name}, "compiled_code": sql}
+        self.session.execute(self.render(config.get("post_hook", ""), **node))
+
+    def test(self, name: str) -> str:
+        """The query of one of the project's singular tests."""
+        return self.render((self.project / "tests" / f"{name}.sql").read_text("utf-8"))
+
+    def render(self, text: str, **names: Any) -> str:
+        """Jinja as a model of the project would see it."""
+        called = {name: self.macros[name] for name in bare_names(text) if name in self.macros}
+        return template(text).render(called | self.macros.names | {"config": lambda **_: ""} | names)
+
+
+@cache
+def bare_names(text: str) -> set[str]:
+    return {value for _, kind, value in JINJA.lex(text) if kind == "name"}
