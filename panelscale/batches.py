@@ -109,9 +109,9 @@ def one_ahead(items: Iterator[Item]) -> Iterator[Item]:
             yield item
 
 
-def overlapping(task: Callable[[Item], Result], batches: Iterator[Item], in_turn: bool) -> Iterator[Result]:
+def overlapping(task: Callable[[Item], Result], batches: Iterator[Item], in_flight: int) -> Iterator[Result]:
     """Starts each batch before the last is done with, so that no core waits for a batch's last query or its writing."""
-    with ThreadPoolExecutor(1 if in_turn else 2) as pool:
+    with ThreadPoolExecutor(in_flight) as pool:
         started: list[Future[Result]] = []
         for batch in batches:
             started.append(pool.submit(task, batch))

@@ -80,7 +80,7 @@ class Draft:
             del columns["keys"]["symbol"]
         self.runner.forget()
         batches = read_batches(self.session, columns, rows, sizes)
-        for part in overlapping(self.part, batches, in_turn=self.runner.reach > 0):
+        for part in overlapping(self.part, batches, self.runner.in_flight):
             self.em_runs += [run | {"fold": fold and fold.name} for run in part.em_runs]
             yield part
 

@@ -50,6 +50,8 @@ class Models:
         self.project, self.session = project, session
         self.built: set[str] = set()
         self.log: list[str] = []
+        # Views to make as tables.
+        self.tables: set[str] = set()
         of_dbt: dict[str, Any] = {
             "ref": self.ref,
             "source": lambda *_: "",
@@ -77,7 +79,8 @@ class Models:
         sql = self.render(file.read_text("utf-8"), config=lambda **given: config.update(given) or "")
         assert config["enabled"], f"{name} is off"
         self.render(config.get("pre_hook", ""))
-        self.session.execute(f"create or replace {config.get('materialized', 'view')} {name} as {sql}")
+        kind = "table" if name in self.tables else config.get("materialized", "view")
+        self.session.execute(f"create or replace {kind} {name} as {sql}")
         node = {"this": Relation(name), "model": {"name": name}, "compiled_code": sql}
         self.session.execute(self.render(config.get("post_hook", ""), **node))
 

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from panelscale.build import Session
 from panelscale.cells import Column, Rows, apart_by_feature, beside_cells, end_to_end, in_cell_order, unquoted
 from panelscale.fills import estimate_by_date
 from panelscale.macros import Macros
@@ -19,6 +20,8 @@ from panelscale.order_statistics import average_ranks, quantiles
 
 # With fewer, planning a query is much of its cost.
 CELLS_PER_QUERY = 1_000_000
+# With fewer, it is most of it, and a second core gains nothing.
+FEWEST_CELLS = 100_000
 WORKERS = min(os.cpu_count() or 1, 8)
 SKIPPED_OPTIMIZERS = (
     # DuckDB can't tell how long an Arrow table is, and would hash the rows, not their statistics.
@@ -38,6 +41,7 @@ class Pass(NamedTuple):
     """As the macro _runner_passes gives it."""
 
     stages: list[dict[str, Any]]
+    one_date_stages: list[dict[str, Any]] | None
     input: str
     unserved: str | None
     reads_given: bool
@@ -66,13 +70,17 @@ class Scaled(NamedTuple):
 class Runner:
     """Where steps look back, give it a panel's batches one by one, in date order: it keeps the rows that they need."""
 
-    def __init__(self, macros: Macros, panel: dict[str, Any], parameters: pa.Table | None = None) -> None:
+    def __init__(
+        self, macros: Macros, panel: dict[str, Any], parameters: pa.Table | None = None, database: Session | None = None
+    ) -> None:
+        """`database` is from runner_database, for a caller that keeps one."""
         lists = macros._by_features(panel["recipes"])
         self.chains = [compile_chain(macros, recipes, bool(panel["universe"])) for recipes in lists]
         self.reach = max(each.reach for chain in self.chains for each in chain.passes)
+        self.in_flight = 1 if self.reach else 2
+        self.profiles_all = True
         self.parameters = parameters
-        # One thread a query, and one query a core.
-        self.database = duckdb.connect(config={"threads": 1, "disabled_optimizers": SKIPPED_OPTIMIZERS})
+        self.database = database.cursor() if database else runner_database()
         self.pool = ThreadPoolExecutor(WORKERS)
         self.forget()
 
@@ -119,7 +127,9 @@ class Runner:
                 if each.em:
                     given["estimate"], runs = self.estimate(each, each.em, rows, given["x"])
                     em_runs += runs
-                if each.stages:
+                if each.stages and each.one_date_stages and rows.date_count == 1:
+                    known |= self.run_last_date(each._replace(stages=each.one_date_stages), history, given, rows.count)
+                elif each.stages:
                     known |= self.run_pass(each, history if each.reach else rows, given, rows.count)
                 if each.input not in ["x_given", *chain.results.values(), *(p.input for p in chain.passes[place:])]:
                     del known[each.input]
@@ -127,7 +137,8 @@ class Runner:
                 columns |= {f"{feature}_{recipe}": column for feature, column in known[output].items()}
             if non_finite is not None:
                 known["is_non_finite"] = {feature: non_finite[feature] for feature in chain.features}
-                profiles += self.in_parts(partial(self.profile, chain, rows, known), chain.features, rows)
+                features = [name for name in chain.features if self.profiles_all or may_warn(chain, rows, known, name)]
+                profiles += self.in_parts(partial(self.profile, chain, rows, known), features, rows) if features else []
 
         if self.reach:
             self.past_keys = history.keys.take(latest)
@@ -139,8 +150,9 @@ class Runner:
         return whole
 
     def in_parts(self, task: Callable[[list[str]], Result], features: list[str], rows: Rows) -> Iterator[Result]:
-        # Two batches are in flight, and each should have work for half the cores.
-        width = math.ceil(min(CELLS_PER_QUERY / max(rows.count, 1), 2 * len(features) / WORKERS))
+        # Each batch in flight should have work for its share of the cores.
+        share = self.in_flight * len(features) * rows.count / WORKERS
+        width = math.ceil(min(max(share, FEWEST_CELLS), CELLS_PER_QUERY) / max(rows.count, 1))
         return self.pool.map(task, [features[start : start + width] for start in range(0, len(features), width)])
 
     def estimate(
@@ -150,11 +162,16 @@ class Runner:
         estimates, runs = estimate_by_date(rows, zscores["x_zscore"], em["tolerance"])
         return estimates, [run | {"recipe": recipe} for run in runs for recipe in em["recipes"]]
 
+    def run_last_date(self, each: Pass, history: Rows, given: Values, kept: int) -> Values:
+        reached = history.latest(each.reach + 1)
+        given = {role: {name: x.take(reached) for name, x in columns.items()} for role, columns in given.items()}
+        return self.run_pass(each, Rows(history.keys.take(reached)), given, kept)
+
     def run_pass(self, each: Pass, rows: Rows, given: Values, kept: int) -> Values:
         """The pass's outputs on the last `kept` of the rows."""
         x = given["x"]
         groupings = {tuple(stage["groups"]) for stage in each.stages if stage["statistics"]}
-        partitions = {groups: rows.partitions(groups) for groups in groupings}
+        partitions = {groups: rows.symbols if each.reach else rows.partitions(groups) for groups in groupings}
 
         def statistics(stage: dict[str, Any], cells: dict[str, Column], features: list[str]) -> dict[str, pa.Array]:
             if each.scope == "features":
@@ -205,8 +222,15 @@ class Runner:
     def query(self, sql: str, tables: dict[str, pa.Table]) -> pa.Table:
         with self.database.cursor() as cursor:
             for name, table in tables.items():
-                cursor.register(name, table)
+                # Each column costs time to bind, even one that is never named.
+                unnamed = [column for column in table.column_names if column.isidentifier() and column not in sql]
+                cursor.register(name, table.drop_columns(unnamed))
             return cursor.sql(sql).to_arrow_table()
+
+
+def runner_database() -> Session:
+    """One thread a query, and one query a core."""
+    return duckdb.connect(config={"threads": 1, "disabled_optimizers": SKIPPED_OPTIMIZERS})
 
 
 def compile_chain(macros: Macros, recipes: list[dict[str, Any]], has_universe: bool) -> Chain:
@@ -217,6 +241,16 @@ def compile_chain(macros: Macros, recipes: list[dict[str, Any]], has_universe: b
         {name: node["output"] for name, node in plan["results"].items()},
         macros._cell_profile("cells", {"section": "section"}, plan["results"]),
     )
+
+
+def may_warn(chain: Chain, rows: Rows, known: Values, feature: str) -> bool:
+    """Whether a date has no spread, or a row was not served. It is far quicker to rule that out than to profile."""
+    for output in chain.results.values():
+        x, unserved = known[output][feature].to_numpy(), known.get(f"{output}_unserved", {}).get(feature)
+        least, greatest = (extreme.reduceat(x, rows.date_bounds[:-1]) for extreme in (np.fmin, np.fmax))
+        if (least == greatest).any() or (unserved is not None and unserved.null_count < len(unserved)):
+            return True
+    return False
 
 
 def up_to_its_windows(chain: Chain) -> Chain:

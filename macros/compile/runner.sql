@@ -14,6 +14,8 @@
         ]).passes[0] %}
         {% do passes.append({
             'stages': panelscale._runner_stages(pass, context),
+            'one_date_stages': panelscale._runner_stages(pass, context, is_one_date=true)
+                if step.scope == 'window' and not (step.ranks or step.counts_dates or step.stages) else none,
             'input': pass.input,
             'unserved': pass.unserved,
             'reads_given': step.reads_given is true,
@@ -39,17 +41,20 @@
 
 {# The columns of a stage's `sql` are added to the cells, and those of the last stage are the pass's outputs.
    Where there is a query of `statistics`, `sql` finds those beside each cell. Otherwise it may take its own, which
-   is what `is_numbered` cells are for. Given `probabilities`, that query reads each date's quantiles, not its cells. #}
-{% macro _runner_stages(pass, context) %}
+   is what `is_numbered` cells are for. Given `probabilities`, that query reads each date's quantiles, not its cells.
+   For one date, a moving window is just a group: the rows of a symbol that it reaches. #}
+{% macro _runner_stages(pass, context, is_one_date=false) %}
     {% set step, stages = pass.step, [] %}
     {% set is_default = pass.input == 'x_given'
         and pass.nodes | selectattr('step.text', 'in', panelscale._plain_steps()) | list == pass.nodes %}
-    {% set can_group = step.scope not in ['window', 'fit'] and (panelscale._is_given_ranks(step) or not step.ranks) %}
+    {% set can_group = is_one_date
+        or step.scope not in ['window', 'fit'] and (panelscale._is_given_ranks(step) or not step.ranks) %}
     {% for stage in ([] if step.scope == 'fit' else step.stages) + [dict(step, stages=[])] %}
         {% set is_grouped = can_group and stage.statistics and not is_default %}
         {% set rest = dict(stage, statistics={}, derived={}, repeat=none) if is_grouped else stage %}
         {% set groups = [panelscale._group_of(step), stage.by] | select | list %}
-        {% set is_given_quantiles = is_grouped and not groups and stage.statistics | list == ['_quantiles'] %}
+        {% set is_given_quantiles = is_grouped and not (groups or is_one_date)
+            and stage.statistics | list == ['_quantiles'] %}
         {% set probabilities = stage.probabilities if is_given_quantiles and stage.probabilities else [] %}
         {% do stages.append({
             'sql': panelscale._runner_outputs(dict(pass, step=rest), context, is_default) if loop.last

@@ -22,9 +22,8 @@ class Stored(NamedTuple):
     def source(self, staging: Staging) -> Source:
         macros, rows = staging.macros, self.rows
         keys = {key: self.layout[key] for key in ["symbol", "date"] if self.layout[key]}
-        saved = (
-            macros._duckdb_parquet_source(rows, True) if isinstance(rows, list) else staging.source_of(rows, "stored")
-        )
+        is_table = isinstance(rows, pa.Table)
+        saved = staging.source_of(rows, "stored") if is_table else macros._duckdb_parquet_source(rows, True)
         return macros._open_input(macros._checked_settings(keys | {"path": self.name}), saved | self.layout["notation"])
 
 
@@ -44,6 +43,9 @@ class History:
                 from (select distinct {self.date} from {self.source["relation"]})
             )""")
 
+    def values(self, query: str) -> np.ndarray:
+        return self.session.sql(query).to_arrow_table()[0].to_numpy()
+
     def typed(self, name: str, role: str) -> str:
         return self.macros._typed(self.macros._quote(name), self.source["columns"][name], role, self.source)
 
@@ -57,11 +59,8 @@ class History:
 
     def after_the_frame(self, max_gap: int | None) -> pa.Table:
         """The frame's rows, and then the stored ones that it needs. A date that both have is the frame's."""
-        dates = self.session.sql("select distinct number, trade_date::timestamp from stored_dates order by number")
-        stored = dates.to_arrow_table()[1].to_numpy()
-        given = (
-            self.session.sql("select trade_date::timestamp from panel_dates order by 1").to_arrow_table()[0].to_numpy()
-        )
+        stored = self.values("select any_value(trade_date)::timestamp from stored_dates group by number order by 1")
+        given = self.values("select trade_date::timestamp from panel_dates order by 1")
         start, end = np.searchsorted(stored, given[[0, -1]]).tolist()
         if start == len(stored):
             self.staging.warnings += check_gap(stored, given[0], max_gap, self.name)
@@ -98,37 +97,28 @@ class History:
                 select symbol, max(number, {rows}) as numbers from ({self.keys(first, start)})
                 where symbol in (from wanted) group by symbol;
                 delete from wanted where symbol in (select symbol from latest where len(numbers) = {rows})""")
-            numbers |= {
-                number for (number,) in self.session.sql("select distinct unnest(numbers) from latest").fetchall()
-            }
-            if not self.session.sql("from wanted limit 1").fetchall():
+            numbers.update(self.values("select distinct unnest(numbers) from latest").tolist())
+            if not len(self.values("from wanted limit 1")):
                 break
         return numbers
 
+    def column(self, name: str) -> str:
+        """SQL for a column of the frame. Text that only its own file's notation explains is read here."""
+        frame, stored, role = self.panel["source"], self.source, self.panel["roles"].get(name)
+        keys = {frame["symbol"]: stored["symbol"], frame["date"]: stored["date"]}
+        own = keys.get(name) or self.macros._find_column(name, stored["columns"], "A recipe", holder=self.name)
+        has_notation = role == "number" or (role == "time" and (stored["day_place"] or stored.get("dateformat")))
+        return self.typed(own, role) if has_notation and stored["columns"][own] == "text" else self.macros._quote(own)
+
     def rows(self, numbers: set[int]) -> pa.Table:
-        """Under the frame's names. Text that only its own file's notation explains is read here."""
-        frame, columns = self.panel["source"], {}
-        for name in frame["columns"]:
-            key = next((key for key in ["symbol", "date"] if frame[key] == name), None)
-            own = (
-                self.source[key]
-                if key
-                else self.macros._find_column(name, self.source["columns"], "A recipe", holder=self.name)
-            )
-            role = self.panel["roles"].get(name)
-            has_notation = role == "number" or (
-                role == "time" and (self.source["day_place"] or self.source.get("dateformat"))
-            )
-            is_read = has_notation and self.source["columns"][own] == "text"
-            columns[self.macros._quote(name)] = self.typed(own, role) if is_read else self.macros._quote(own)
+        columns = {self.macros._quote(name): self.column(name) for name in self.panel["source"]["columns"]}
         dates = f"select saved from stored_dates where list_contains({sorted(numbers)}::bigint[], number)"
         rows = f"(from {self.source['relation']} where {self.date} in ({dates}))"
         return self.session.sql(self.macros._select(self.macros._aliased(columns), rows)).to_arrow_table()
 
     def refuse_strangers(self, start: int) -> None:
-        ours, theirs = (
-            self.macros._examples(["symbol"], rows) for rows in ["wanted", f"({self.keys(start - 1, start)})"]
-        )
+        ours = self.macros._examples(["symbol"], "wanted")
+        theirs = self.macros._examples(["symbol"], f"({self.keys(start - 1, start)})")
         refuse(
             f"No symbol of the frame has earlier rows in {self.name}. The frame has {ours}; those rows have {theirs}."
             " Spell them the same way."

@@ -2,11 +2,10 @@
 
 import json
 import re
-import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory, gettempdir
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
@@ -14,15 +13,18 @@ import numpy as np
 import pyarrow as pa
 
 from panelscale.api.frames import library_of, to_table
+from panelscale.api.workspaces import workspace
 from panelscale.errors import InputError
-from panelscale.macros import PROJECT
-from panelscale.models import Models
 from panelscale.reading.columns import repeated_names, zone_of
 from panelscale.reading.inputs import read
 from panelscale.reading.request import Request, refuse
 
 # A reserved name, so no column of the user's has it.
 ROW_NUMBER = "_id_0"
+# In values.
+SMALL_FRAME = 2_000_000
+# Our own refusals of a value, and a value that the user's SQL fails on. Arrow's reader hands them on as its own errors.
+REFUSED_BY_SQL = re.compile("(?:Conversion|Out of Range|Invalid Input) Error: (.*)")
 Source = dict[str, Any]
 
 
@@ -32,26 +34,20 @@ def staging_for(given: Mapping[str, Any], parameters: pa.Table | None) -> Iterat
     try:
         with ExitStack() as cleanup:
             yield Staging(given, parameters, cleanup)
-    except (InputError, duckdb.Error, OSError, pa.ArrowException) as error:
-        # SQL raises some refusals itself, and Arrow's reader hands those on as its own.
-        found = re.search(
-            "panelscale: (.*)|(?:Conversion|Out of Range|Invalid Input) Error: (?!panelscale)(.*)", str(error)
-        )
-        if not found:
-            raise
+    except InputError as error:
         # The macros' call stack would bury the message.
-        raise InputError(
-            str(error) if isinstance(error, InputError) else f"panelscale: {found[1] or found[2]}"
-        ) from None
+        raise error.with_traceback(None) from None
+    except (duckdb.Error, OSError, pa.ArrowException) as error:
+        if found := REFUSED_BY_SQL.search(str(error)):
+            raise InputError(f"panelscale: {found[1].removeprefix('panelscale: ')}") from None
+        raise
 
 
 class Staging:
     def __init__(self, given: Mapping[str, Any], parameters: pa.Table | None, cleanup: ExitStack) -> None:
         self.given, self.parameters, self.cleanup = given, parameters, cleanup
-        spill = Path(gettempdir()) / f"panelscale-{uuid.uuid4()}"
-        self.session = cleanup.enter_context(duckdb.connect(config={"temp_directory": str(spill)}))
-        self.session.execute("set global timezone = 'UTC'; set enable_progress_bar = false")
-        self.models = Models(PROJECT, self.session)
+        self.workspace = cleanup.enter_context(workspace())
+        self.session, self.models = self.workspace.session, self.workspace.models
         self.macros, self.warnings = self.models.macros, self.models.log
         self.sides: dict[str, Source] = {}
 
@@ -59,9 +55,8 @@ class Staging:
         self.side_frames = [side["path"] if has_frame(side) else None for side in sides]
         named = [side | {"path": f"side frame {n}"} if has_frame(side) else side for n, side in enumerate(sides, 1)]
         fitted = {} if parameters is None else {"train": None, "folds": None, "parameters": "the scaler's"}
-        self.settings = self.macros._checked_settings(
-            as_vars(dict(given, path="the frame", attributes=named, **fitted))
-        )
+        variables = as_vars(dict(given, path="the frame", attributes=named, **fitted))
+        self.settings = self.macros._checked_settings(variables)
         self.macros.give("_settings", self.settings)
 
     def pin_features(self, features: Mapping[str, list[str]]) -> None:
@@ -88,6 +83,10 @@ class Staging:
     def stage(self, table: pa.Table, zone: str | None = None, awaits_history: bool = False) -> None:
         """Makes `table` the input, and checks it. Dates are read on the clock of `zone`, or else on their own."""
         self.table = table
+        self.session.execute(f"drop {'table' if self.models.tables else 'view'} if exists base_panel")
+        # Each check would bind the view and scan Arrow anew, which costs more than to copy a small frame.
+        self.is_small = table.num_rows * table.num_columns < SMALL_FRAME
+        self.models.tables = {"base_panel"} if self.is_small else set()
         source = self.source_of(table.append_column(ROW_NUMBER, [np.arange(len(table))]), "the frame")
         source["columns"].popitem()
         source |= {"row_number": ROW_NUMBER, "zone": zone or zone_of(table.schema, self.settings["date"]["name"])}

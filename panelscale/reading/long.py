@@ -109,7 +109,7 @@ class LongFiles:
     def chunks(self) -> Iterator[Chunk]:
         width = self.symbols.lost_width
         tables = ((file, table) for file in self.files for table in self.tables(file, width))
-        return overlapping(self.typed, one_ahead(gathered(tables)), in_turn=False)
+        return overlapping(self.typed, one_ahead(gathered(tables)), in_flight=2)
 
     def tables(self, file: File, symbol_width: int) -> Iterator[pa.Table]:
         self.row_counts[file.path] = 0
