@@ -25,9 +25,8 @@ class Workspace:
 
     def empty(self) -> None:
         """Its views would keep the frames alive."""
-        self.session.execute(
-            "attach ':memory:' as aside; use aside; detach memory; attach ':memory:' as memory; use memory; detach aside"
-        )
+        for old, new in [("memory", "aside"), ("aside", "memory")]:
+            self.session.execute(f"attach ':memory:' as {new}; use {new}; detach {old}")
         self.models.log = []
 
 
