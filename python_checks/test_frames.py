@@ -167,8 +167,9 @@ def test_bad_input_gets_the_builds_message(quick, frame, settings):
     ],
 )
 def test_what_only_python_can_get_wrong(frame, settings, phrase):
-    with pytest.raises(panelscale.InputError, match=phrase):
+    with pytest.raises(panelscale.InputError, match=phrase) as raised:
         panelscale.scale(frame, **Z | settings)
+    assert len(raised.traceback) < 10
 
 
 @pytest.mark.parametrize(

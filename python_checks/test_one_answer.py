@@ -1,5 +1,7 @@
 """dbt build, each kind of frame, scale_recipes and scoring day by day give the same numbers."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -98,7 +100,7 @@ def test_scoring_day_by_day(built, runner, layout):
 
 def test_a_build_and_a_scaler_read_each_others_parameters(built, quick, tmp_path):
     settings = SETTINGS | {"attributes": SETTINGS["attributes"] | {"path": built.path / "reports.parquet"}}
-    panelscale.Scaler(**settings).fit(PANEL).save(tmp_path)
+    pickle.loads(pickle.dumps(panelscale.Scaler(**settings).fit(PANEL))).save(tmp_path)
     saved, own = (pd.read_parquet(folder / "scaler_parameters.parquet") for folder in (tmp_path, built.outputs))
     pd.testing.assert_frame_equal(saved, own, rtol=1e-9)
 
@@ -115,7 +117,7 @@ def test_every_step_in_every_scope(quick):
     panel = make_awkward_panel()
     settings = {"features": ["pb"], "recipes": ref.EVERY_STEP, "train": {"end": "2025-01-08"}}
     expected, is_last = quick.build(panel, **settings), panel.trade_date == panel.trade_date.max()
-    scaler = panelscale.Scaler(**settings).fit(panel[~is_last])
+    scaler = pickle.loads(pickle.dumps(panelscale.Scaler(**settings).fit(panel[~is_last])))
     assert_same(scaler.transform(panel[is_last]), expected[is_last], expected.columns[len(panel.columns) :])
 
 

@@ -120,7 +120,7 @@ def test_a_saved_folder_stands_alone_and_can_be_saved_again(tmp_path):
     rows, sectors = PANEL.drop(columns="industry"), PANEL[:12][[*KEYS, "industry"]]
     recipes = {"a": [{"zscore": {"by": "industry"}}, {"demean": {"window": 3}}, {"robust": {"fit": True}}]}
     scaler = Scaler(features=FEATURES, recipes=recipes, attributes=sectors, predictors_only=True).fit(rows[:84])
-    scaler.save(tmp_path / "it's [a]")
+    pickle.loads(pickle.dumps(scaler)).save(tmp_path / "it's [a]")
     moved = shutil.move(tmp_path / "it's [a]", tmp_path / "moved*")
     panelscale.load(moved).save(moved)
     pd.testing.assert_frame_equal(panelscale.load(moved).transform(rows[84:]), scaler.transform(rows[84:]))
@@ -159,6 +159,13 @@ def test_a_folder_with_no_record_needs_its_settings(quick, layout):
     scaled = panelscale.load(quick.outputs, **settings).transform(TEST)
     assert_standardized(scaled)
     assert_close(scaled.pe_d, PANEL.groupby("symbol").pe.diff()[84:] / 2)
+
+
+def test_training_windows_need_no_rows_in_a_new_frame(quick):
+    folds = [{"name": "a", "train_end": "2025-01-03", "test_start": "2025-01-06", "test_end": "2025-01-09"}]
+    quick.build(TRAIN, features=["pe"], recipes={"d": ["demean"]}, train={"end": "2025-01-03"}, folds=folds)
+    expected = TEST.pe - TEST.groupby("trade_date").pe.transform("mean")
+    assert_close(panelscale.load(quick.outputs).transform(TEST).pe_d, expected)
 
 
 def test_a_damaged_or_newer_folder_is_refused(tmp_path):

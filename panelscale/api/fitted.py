@@ -1,6 +1,5 @@
-"""What a scaler knows once it is fitted or loaded, and that as a folder. docs/python.md has the format."""
+"""What a scaler knows once it is fitted, and how that is read from a folder."""
 
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,12 +8,10 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from panelscale import draft_folders
 from panelscale.api.history import Stored
-from panelscale.api.staging import Source, Staging, as_vars, has_frame, sides_of
+from panelscale.api.staging import sides_of
 from panelscale.files import sizes_of
-from panelscale.folder import JOURNAL, locked
-from panelscale.macros import Macros, version
+from panelscale.folder import JOURNAL
 from panelscale.reading.request import refuse
 from panelscale.record import PARAMETERS, RECORD, Record, dataset_files, read_record, recorded_sizes, unrecorded_files
 
@@ -113,55 +110,3 @@ def stored_rows(fitted: Fitted) -> Iterator[Stored]:
 
 def side_file(number: int) -> str:
     return f"side_{number}.parquet"
-
-
-def write_folder(folder: Path, fitted: Fitted, staging: Staging, options: dict[str, Any]) -> None:
-    """Publishes it as a build would."""
-    sides = [side | {"path": None} if has_frame(side) else side for side in sides_of(staging.given["attributes"])]
-    record = {
-        "build_id": str(uuid.uuid4()),
-        "version": version(),
-        "settings": as_vars(dict(staging.given, attributes=sides or None, parameters=None, **options)),
-        "inputs": [],
-        "panel": fitted.layout,
-    }
-    draft = folder / f".draft-{record['build_id']}"
-    with locked(folder) as output:
-        if dataset_files(output.owned):
-            refuse(f"{folder} holds a build, whose dataset a scaler would replace. Save it in a folder of its own.")
-        output.start_draft(draft)
-        try:
-            write_files(draft, fitted, staging)
-            draft_folders.seal(draft)
-            output.publish(draft, record, {})
-        finally:
-            draft_folders.discard(draft)
-
-
-def write_files(draft: Path, fitted: Fitted, staging: Staging) -> None:
-    def copy(query: str, name: str) -> None:
-        staging.session.execute(f"copy ({query}) to ? (format parquet)", [str(draft / name)])
-
-    parameters = staging.saved_parameters() if fitted.parameters is not None else None
-    if parameters:
-        copy(f"from {parameters['relation']}", PARAMETERS)
-    if names := fitted.layout["history_columns"]:
-        with stored_rows(fitted) as stored:
-            copy(staging.macros._select(staging.macros._quote_all(names), stored.source(staging)["relation"]), HISTORY)
-    for number, side in enumerate(staging.read_sides().values(), 1):
-        copy(f"from {side['relation']}", side_file(number))
-    if fitted.panel:
-        text = cli_text(draft.parent, fitted.panel, parameters, staging.macros)
-        (draft / "panelscale.sql").write_text(text, "utf-8")
-
-
-def cli_text(folder: Path, panel: dict[str, Any], parameters: Source | None, macros: Macros) -> str:
-    macros.give("_panel", panel)
-    sides = [
-        side | {"relation": macros._parquet_files([(folder / side_file(number)).as_posix()])}
-        for number, side in enumerate(panel["sides"], 1)
-    ]
-    file = (folder / PARAMETERS).as_posix()
-    return "\n".join(
-        macros._cli_definitions(panel | {"sides": sides}, file, parameters and parameters["relation"]).values()
-    )

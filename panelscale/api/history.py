@@ -33,7 +33,7 @@ class History:
     def __init__(self, staging: Staging, stored: Stored) -> None:
         self.staging, self.session, self.name = staging, staging.session, stored.name
         self.macros, self.panel = staging.macros, staging.macros._looking_back(staging.panel)
-        self.source = stored.source(staging)
+        self.source = stored.source(staging) | {"zone": self.panel["source"]["zone"]}
         self.date = self.macros._quote(self.source["date"])
         self.session.execute(f"""
             create table stored_dates as

@@ -11,19 +11,20 @@ from typing import Any, Self, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from panelscale.api.fitted import Fitted, read_folder, stored_rows, write_folder
+from panelscale.api.fitted import Fitted, read_folder, stored_rows
 from panelscale.api.frames import column_names, with_columns
 from panelscale.api.history import History
 from panelscale.api.inverse import unscaled_columns
+from panelscale.api.saving import write_folder
 from panelscale.api.scoring import fitted_parameters, scaled_columns
 from panelscale.api.staging import Staging, staging_for
 from panelscale.errors import InputWarning, NotFittedError
-from panelscale.macros import PROJECT, Macros
 from panelscale.reading.request import folded, refuse
 
 Frame = TypeVar("Frame")
 # These are the scaler's own, and no var.
 OPTIONS = ["predictors_only", "max_gap"]
+TRAINING = ["train", "folds", "parameters"]
 # It stands in until the frame's own dates have been read.
 WHOLE_FRAME = {"end": "9999-12-31"}
 
@@ -92,8 +93,7 @@ class Scaler:
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Writes a folder for `load`. A build reads its scaler_parameters.parquet as panel_parameters."""
         with self._staging(self._described) as staging:
-            options = {name: getattr(self, name) for name in OPTIONS}
-            write_folder(Path(folder).expanduser().absolute(), self.fitted_, staging, options)
+            write_folder(Path(folder).expanduser().absolute(), self.fitted_, staging, self.get_params())
 
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> np.ndarray:
         layout = self._described.layout
@@ -105,7 +105,8 @@ class Scaler:
 
     def set_params(self, **params: Any) -> Self:
         if unknown := params.keys() - self.get_params().keys():
-            Macros(PROJECT)._refuse_unknown(sorted(unknown), list(self.get_params()), "Unknown keyword")
+            with staging_for({}, None) as staging:
+                staging.macros._refuse_unknown(sorted(unknown), list(self.get_params()), "Unknown keyword")
         vars(self).update(params)
         return self
 
@@ -138,6 +139,7 @@ class Scaler:
     @contextmanager
     def _staging(self, fitted: Fitted | None = None, **replaced: Any) -> Iterator[Staging]:
         given = {name: value for name, value in self.get_params().items() if name not in OPTIONS} | replaced
+        given |= dict.fromkeys(TRAINING if fitted else [])
         with staging_for(given, fitted.parameters if fitted else None) as staging:
             staging.pin_features(fitted.layout.get("features", {}) if fitted else {})
             yield staging
@@ -146,7 +148,7 @@ class Scaler:
 
     @property
     def _window(self) -> dict[str, Any]:
-        is_given = any(setting is not None for setting in [self.train, self.folds, self.parameters])
+        is_given = any(getattr(self, name) is not None for name in TRAINING)
         return {} if is_given else {"train": WHOLE_FRAME}
 
     def _fit(self, staging: Staging, frame: Any) -> None:

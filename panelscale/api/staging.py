@@ -30,13 +30,13 @@ Source = dict[str, Any]
 
 @contextmanager
 def staging_for(given: Mapping[str, Any], parameters: pa.Table | None) -> Iterator["Staging"]:
-    """`given` has the vars without panel_. `parameters` are fitted ones, to use in place of any window or path."""
+    """`given` has the vars without panel_. `parameters` are fitted ones, to use in place of a file."""
     try:
         with ExitStack() as cleanup:
             yield Staging(given, parameters, cleanup)
     except InputError as error:
         # The macros' call stack would bury the message.
-        raise error.with_traceback(None) from None
+        raise InputError(str(error)) from None
     except (duckdb.Error, OSError, pa.ArrowException) as error:
         if found := REFUSED_BY_SQL.search(str(error)):
             raise InputError(f"panelscale: {found[1].removeprefix('panelscale: ')}") from None
@@ -45,7 +45,7 @@ def staging_for(given: Mapping[str, Any], parameters: pa.Table | None) -> Iterat
 
 class Staging:
     def __init__(self, given: Mapping[str, Any], parameters: pa.Table | None, cleanup: ExitStack) -> None:
-        self.given, self.parameters, self.cleanup = given, parameters, cleanup
+        self.parameters, self.cleanup = parameters, cleanup
         self.workspace = cleanup.enter_context(workspace())
         self.session, self.models = self.workspace.session, self.workspace.models
         self.macros, self.warnings = self.models.macros, self.models.log
@@ -54,7 +54,7 @@ class Staging:
         sides = sides_of(given.get("attributes"))
         self.side_frames = [side["path"] if has_frame(side) else None for side in sides]
         named = [side | {"path": f"side frame {n}"} if has_frame(side) else side for n, side in enumerate(sides, 1)]
-        fitted = {} if parameters is None else {"train": None, "folds": None, "parameters": "the scaler's"}
+        fitted = {} if parameters is None else {"parameters": "the scaler's"}
         variables = as_vars(dict(given, path="the frame", attributes=named, **fitted))
         self.settings = self.macros._checked_settings(variables)
         self.macros.give("_settings", self.settings)
