@@ -48,5 +48,5 @@
         {% do is_training.append(test('trade_date', window)) %}
     {% endfor %}
     {% set purged = ', (select sum(hash(fold, symbol, trade_date)) from ' ~ panel.purged ~ ')' if panel.purged %}
-    {{ return('select concat(sum(fingerprint)' ~ purged ~ ')\nfrom dates where ' ~ is_training | join('\nor ')) }}
+    {{ return('select concat(sum(fingerprint)' ~ purged ~ ') from dates where ' ~ is_training | join(' or ')) }}
 {% endmacro %}

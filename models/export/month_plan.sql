@@ -71,7 +71,7 @@ keyed as (
         reach.month,
         min(dates.trade_date) as read_from,
         md5(concat(
-            '{{ _settings_fingerprint(panel, rows) if _is_built(rows) }}',
+            {{ _text(_settings_fingerprint(panel, rows) if _is_built(rows) else '') }},
             ({{ _training_fingerprint(panel, _parameters()) }}),
             string_agg(concat(dates.trade_date, dates.fingerprint) order by dates.trade_date)
         )) as key
