@@ -8,7 +8,7 @@ import duckdb
 import yaml
 
 from panelscale.macros import querying
-from panelscale.record import PARAMETERS, Record
+from panelscale.record import PARAMETERS, Record, way_back
 
 Session = duckdb.DuckDBPyConnection
 Relation = duckdb.DuckDBPyRelation
@@ -34,16 +34,17 @@ class Build:
         settings = json.loads(build_settings.fetchall()[0][0])
         self.panel: dict[str, Any] = settings["panel"]
         self.macros = querying(Path(settings["project"]), session)
+        self.draft = Path(settings["draft"])
+        self.folder = self.draft.parent
         sources = self.macros._file_sources(self.panel)
         self.record: Record = {
             "build_id": settings["build_id"],
             "version": settings["version"],
             "settings": yaml.safe_load(settings["vars_yaml"]),
             "inputs": [{"name": name} | file for each in sources for name, file in each["listed"].items()],
+            "working_folder": way_back(self.folder),
             "panel": self.macros._layout(self.panel),
         }
-        self.draft = Path(settings["draft"])
-        self.folder = self.draft.parent
         self.dataset: str = settings["dataset"]
         self.is_dry_run: bool = settings["is_dry_run"]
         self.is_full_refresh: bool = settings["is_full_refresh"]

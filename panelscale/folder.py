@@ -60,7 +60,7 @@ class OutputFolder:
 
         for name, text in {
             PLAN: json.dumps({"set_aside": set_aside, "removed": removed, "drafted": sorted(drafted)}),
-            RECORD: record_text(record, files, self.path),
+            RECORD: record_text(record, files),
         }.items():
             (draft / name).write_text(text, "utf-8")
         sync([draft / PLAN, draft / RECORD, draft])

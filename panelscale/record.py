@@ -38,9 +38,9 @@ def read_record(folder: Path) -> Record | None:
     return record
 
 
-def record_text(record: Record, files: Sizes, folder: Path) -> str:
+def record_text(record: Record, files: Sizes) -> str:
     listed = [{"name": name, "size": size} for name, size in sorted(files.items())]
-    whole = {"format_version": FORMAT_VERSION, "working_folder": way_back(folder)} | record | {"files": listed}
+    whole = {"format_version": FORMAT_VERSION} | record | {"files": listed}
     return json.dumps(whole, indent=2, ensure_ascii=False, default=str) + "\n"
 
 

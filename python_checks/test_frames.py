@@ -10,6 +10,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from harness import KEYS, PROJECT, assert_close, make_panel
 from scipy import stats
@@ -45,6 +46,15 @@ def test_a_pandas_frame_keeps_its_order_index_and_dtypes_and_is_not_changed():
     pd.testing.assert_frame_equal(scaled.drop(columns="pe_z"), before)
     scaled.loc[:, "market_cap"] = 0.0
     pd.testing.assert_frame_equal(frame, before)
+
+
+def test_intervals_may_be_groups():
+    frame = PANEL.assign(band=pd.qcut(PANEL.pb, 2))
+    expected = frame.pe - frame.groupby(["trade_date", "band"]).pe.transform("mean")
+    for each in [frame, pa.table(frame)]:
+        assert_close(
+            panelscale.scale(each, features=["pe"], recipes={"d": [{"demean": {"by": "band"}}]})["pe_d"], expected
+        )
 
 
 def test_polars_and_arrow_keep_their_types_and_get_null_not_nan():

@@ -32,7 +32,8 @@ def months(folder, pattern="ml_dataset_scaled/*/data.parquet"):
 def test_the_record_describes_the_build(quick):
     quick.build(PANEL, **FIT)
     record = quick.record()
-    assert list(record) == ["format_version", "build_id", "version", "settings", "inputs", "is_tested", "files"]
+    keys = ["format_version", "build_id", "version", "settings", "inputs", "working_folder", "panel", "is_tested"]
+    assert list(record) == [*keys, "files"] and record["working_folder"] == "../.."
     assert record["format_version"] == 1 and record["build_id"] == quick.query("from checked_build").build_id[0]
     assert record["settings"] == {"path": "panel.parquet"} | FIT
     assert record["files"] == ALWAYS | {PARAMETERS} == quick.files().keys() - {"build.json"}

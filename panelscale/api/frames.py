@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from panelscale.reading.columns import plain
 from panelscale.reading.request import folded, refuse
 
 FRAMES = {("pandas", "DataFrame"), ("polars", "DataFrame"), ("pyarrow", "Table"), ("pyarrow", "RecordBatch")}
@@ -73,15 +74,18 @@ def from_pandas(column: Any) -> pa.Array:
         return pa.array(column.to_numpy())
     try:
         values = pa.array(column, from_pandas=True)
-        if not isinstance(values.type, pa.BaseExtensionType):
+        if not isinstance(plain(values.type), pa.BaseExtensionType):
             return values
     except (pa.ArrowException, OverflowError):
         pass
-    # Periods, and mixed objects such as 1.5 beside "--", are read as a CSV's text would be.
+    # Periods, intervals, and mixed objects such as 1.5 beside "--", are read as a CSV's text would be.
     return pa.array(column.astype("string"))
 
 
 def for_duckdb(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    # DuckDB fails on a dictionary of structs, and a dictionary of dates would hide their zone.
+    if pa.types.is_dictionary(column.type) and plain(column.type) != pa.string():
+        return pa.chunked_array([chunk.dictionary_decode() for chunk in column.chunks], column.type.value_type)
     stand_ins = {pa.float16(): pa.float32(), pa.string_view(): pa.large_string()}
     return column.cast(stand_ins[column.type]) if column.type in stand_ins else column
 

@@ -10,7 +10,7 @@ from panelscale.api.staging import Source, Staging, as_vars, has_frame, sides_of
 from panelscale.folder import locked
 from panelscale.macros import Macros, version
 from panelscale.reading.request import refuse
-from panelscale.record import PARAMETERS, dataset_files
+from panelscale.record import PARAMETERS, dataset_files, way_back
 
 
 def write_folder(folder: Path, fitted: Fitted, staging: Staging, settings: dict[str, Any]) -> None:
@@ -21,6 +21,7 @@ def write_folder(folder: Path, fitted: Fitted, staging: Staging, settings: dict[
         "version": version(),
         "settings": as_vars(dict(settings, attributes=sides or None, parameters=None)),
         "inputs": [],
+        "working_folder": way_back(folder),
         "panel": fitted.layout,
     }
     draft = folder / f".draft-{record['build_id']}"
