@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: build test test-spark lint bench docs sql
+.PHONY: build test test-browser test-spark lint bench docs sql
 
 build: .venv/.runtime
 	$(BIN)/dbt build $(ARGS)
 
 test: build lint
 	$(BIN)/pytest -n 2
+
+test-browser: .venv/.browser
+	@command -v chromium >/dev/null || { echo "The report's test needs chromium on the PATH."; exit 1; }
+	$(BIN)/pytest -p no:cacheprovider python_checks/browser
 
 test-spark: .venv/.spark
 	@java -version 2>/dev/null || { echo "Spark needs Java 17 or later on the PATH."; exit 1; }
@@ -20,7 +24,7 @@ lint: .venv/.checks build
 	$(BIN)/mypy
 	$(BIN)/sqlfluff lint models tests
 
-bench: .venv/.checks .venv-bench/.peers
+bench: .venv/.checks .venv-bench/.peers .venv-alphalens/.peers
 	$(BIN)/python python_checks/benchmarks/run.py $(ARGS)
 
 docs: .venv/.runtime | panelscale.duckdb
@@ -46,6 +50,10 @@ panelscale.duckdb:
 	$(BIN)/pip install --quiet -r $<
 	touch $@
 
+.venv/.browser: python_checks/browser/requirements.txt .venv/.checks
+	$(BIN)/pip install --quiet -r $<
+	touch $@
+
 .venv/.spark: python_checks/spark/requirements.txt .venv/.checks
 	$(BIN)/pip install --quiet -r $<
 	touch $@
@@ -53,4 +61,9 @@ panelscale.duckdb:
 .venv-bench/.peers: python_checks/benchmarks/requirements.txt
 	$(PYTHON) -m venv .venv-bench
 	.venv-bench/bin/pip install --quiet -r $<
+	touch $@
+
+.venv-alphalens/.peers: python_checks/benchmarks/requirements-alphalens.txt
+	$(PYTHON) -m venv .venv-alphalens
+	.venv-alphalens/bin/pip install --quiet -r $<
 	touch $@

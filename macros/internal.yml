@@ -28,7 +28,6 @@ macros:
   - {name: _bracketed, docs: *hidden}
   - {name: _built_model, docs: *hidden}
   - {name: _by_features, docs: *hidden}
-  - {name: _by_label, docs: *hidden}
   - {name: _can_share, docs: *hidden}
   - {name: _cell_keys, docs: *hidden}
   - {name: _cell_profile, docs: *hidden}
@@ -53,8 +52,6 @@ macros:
   - {name: _correlation, docs: *hidden}
   - {name: _crossed_bounds, docs: *hidden}
   - {name: _csv_options, docs: *hidden}
-  - {name: _daily_ic, docs: *hidden}
-  - {name: _daily_spread, docs: *hidden}
   - {name: _dataset_name, docs: *hidden}
   - {name: _date_setting, docs: *hidden}
   - {name: _dates_in, docs: *hidden}
@@ -84,6 +81,7 @@ macros:
   - {name: _embedded, docs: *hidden}
   - {name: _end_run, docs: *hidden}
   - {name: _equal_keys, docs: *hidden}
+  - {name: _evidence_plan, docs: *hidden}
   - {name: _evidence_summary, docs: *hidden}
   - {name: _exact_mean, docs: *hidden}
   - {name: _examples, docs: *hidden}
@@ -119,6 +117,7 @@ macros:
   - {name: _histogram, docs: *hidden}
   - {name: _holder, docs: *hidden}
   - {name: _holds_numbers, docs: *hidden}
+  - {name: _horizons, docs: *hidden}
   - {name: _in_stored_format, docs: *hidden}
   - {name: _in_universe, docs: *hidden}
   - {name: _indent, docs: *hidden}
@@ -154,6 +153,7 @@ macros:
   - {name: _layout, docs: *hidden}
   - {name: _learned, docs: *hidden}
   - {name: _learned_names, docs: *hidden}
+  - {name: _leg, docs: *hidden}
   - {name: _let, docs: *hidden}
   - {name: _linear, docs: *hidden}
   - {name: _list_files, docs: *hidden}
@@ -176,7 +176,6 @@ macros:
   - {name: _needed_to_publish, docs: *hidden}
   - {name: _needs, docs: *hidden}
   - {name: _needs_duckdb, docs: *hidden}
-  - {name: _newey_west, docs: *hidden}
   - {name: _newton_pass, docs: *hidden}
   - {name: _next_state, docs: *hidden}
   - {name: _no_returns, docs: *hidden}
@@ -229,6 +228,8 @@ macros:
   - {name: _parse_step, docs: *hidden}
   - {name: _parse_steps, docs: *hidden}
   - {name: _parse_train, docs: *hidden}
+  - {name: _part_evidence, docs: *hidden}
+  - {name: _part_ics, docs: *hidden}
   - {name: _pass_queries, docs: *hidden}
   - {name: _passes, docs: *hidden}
   - {name: _plain_query, docs: *hidden}
@@ -248,6 +249,7 @@ macros:
   - {name: _purge_windows, docs: *hidden}
   - {name: _purged_panel, docs: *hidden}
   - {name: _quantiles, docs: *hidden}
+  - {name: _quintile, docs: *hidden}
   - {name: _quote, docs: *hidden}
   - {name: _quote_all, docs: *hidden}
   - {name: _rank_between_knots, docs: *hidden}
@@ -394,7 +396,9 @@ macros:
   - {name: _store_cli_macros, docs: *hidden}
   - {name: _store_for_audit, docs: *hidden}
   - {name: _stored_macros, docs: *hidden}
+  - {name: _student_tails, docs: *hidden}
   - {name: _syntax_nodes, docs: *hidden}
+  - {name: _tested_means, docs: *hidden}
   - {name: _text, docs: *hidden}
   - {name: _the_column, docs: *hidden}
   - {name: _tracked_from, docs: *hidden}
@@ -432,11 +436,11 @@ macros:
   - {name: _window_statistics, docs: *hidden}
   - {name: _with, docs: *hidden}
   - {name: _with_derived, docs: *hidden}
+  - {name: _with_places, docs: *hidden}
   - {name: _with_sides, docs: *hidden}
   - {name: _with_terms, docs: *hidden}
   - {name: _with_unserved, docs: *hidden}
   - {name: _within, docs: *hidden}
-  - {name: _within_cells, docs: *hidden}
   - {name: _within_industry, docs: *hidden}
   - {name: _without_noise, docs: *hidden}
   - {name: _write_claims, docs: *hidden}

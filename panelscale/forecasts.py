@@ -37,11 +37,15 @@ class ScaleBySlope(TransformerMixin, BaseEstimator):
 
 
 def forecasters(plan: Plan, width: int) -> dict[str, BaseEstimator]:
-    """None rescales the features, as that is what the recipes compete on. None stops early."""
+    """None stops early. Only pcr rescales the features, or its first component would follow the largest units."""
     network = MLPRegressor(hidden_layer_sizes=(16, 8), alpha=0.1, max_iter=10, random_state=0)
     steps = {
         "ols": {"ols": [LinearRegression()]},
-        "pcr": {f"pcr_{k}": [PCA(k, random_state=0), LinearRegression()] for k in plan["components"] if k <= width},
+        "pcr": {
+            f"pcr_{k}": [StandardScaler(), PCA(k, random_state=0), LinearRegression()]
+            for k in plan["components"]
+            if k <= width
+        },
         "scaled_pcr": {
             f"scaled_pcr_{k}": [ScaleBySlope(), PCA(k, random_state=0), LinearRegression()]
             for k in plan["components"]

@@ -1,9 +1,12 @@
-"""The project's SQL models without dbt: each is rendered in plain Jinja, and run when it is first needed."""
+"""The project's models without dbt: each is run when it is first needed, and its SQL rendered in plain Jinja."""
 
+import json
 import os
+import runpy
 import uuid
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import duckdb
@@ -61,6 +64,7 @@ class Models:
             "log": lambda message, is_shown: self.log.append(message),
             "execute": True,
             "flags": {},
+            "tojson": json.dumps,
             "env_var": os.environ.get,
             "invocation_id": str(uuid.uuid4()),
         }
@@ -74,7 +78,17 @@ class Models:
         return Relation(f"main.{name}")
 
     def build(self, name: str) -> None:
-        (file,) = self.project.glob(f"models/*/{name}.sql")
+        (file,) = self.project.glob(f"models/*/{name}.[sp][qy]*")
+        (self.run_python if file.suffix == ".py" else self.run_sql)(name, file)
+
+    def run_python(self, name: str, file: Path) -> None:
+        dbt = SimpleNamespace(ref=lambda *path: self.session.sql(f"from {self.ref(*path)}"), reports=[])
+        result = runpy.run_path(str(file))["model"](dbt, self.session)
+        with self.session.cursor() as cursor:
+            result = result.to_arrow_table() if isinstance(result, duckdb.DuckDBPyRelation) else result
+            cursor.register("result", result).execute(f"create table {name} as from result")
+
+    def run_sql(self, name: str, file: Path) -> None:
         config: dict[str, Any] = {}
         sql = self.render(file.read_text("utf-8"), config=lambda **given: config.update(given) or "")
         assert config["enabled"], f"{name} is off"

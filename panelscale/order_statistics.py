@@ -14,8 +14,8 @@ def missing_last(x: np.ndarray) -> np.ndarray:
     return np.where(np.isnan(x), np.inf, x)
 
 
-def average_ranks(x: np.ndarray, bounds: np.ndarray) -> np.ndarray:
-    """From 1. What is missing ranks after every value."""
+def sorted_ties(x: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The order that sorts each run, and in that order where each tie starts, and where the last ends."""
     x = missing_last(x)
     order = np.empty(len(x), np.intp)
     for start, end in pairwise(bounds.tolist()):
@@ -25,10 +25,33 @@ def average_ranks(x: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     starts_tie = np.ones(len(x) + 1, bool)
     starts_tie[1:-1] = ordered[1:] != ordered[:-1]
     starts_tie[bounds] = True
-    edges = np.flatnonzero(starts_tie)
+    return order, np.flatnonzero(starts_tie)
+
+
+def average_ranks(x: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    """From 1. What is missing ranks after every value."""
+    order, edges = sorted_ties(x, bounds)
     ranks = np.empty(len(x))
     ranks[order] = np.repeat((edges[:-1] + edges[1:] + 1) / 2, np.diff(edges)) - np.repeat(bounds[:-1], np.diff(bounds))
     return ranks
+
+
+class Ranking:
+    """One sort, from which the places among any of the rows follow."""
+
+    def __init__(self, x: np.ndarray, bounds: np.ndarray) -> None:
+        self.x, self.is_valid, self.bounds = x, ~np.isnan(x), bounds
+        self.order, edges = sorted_ties(x, bounds)
+        self.tie_starts, self.tie_ends = np.empty((2, len(x)), np.intp)
+        self.tie_starts[self.order] = np.repeat(edges[:-1], np.diff(edges))
+        self.tie_ends[self.order] = np.repeat(edges[1:], np.diff(edges))
+
+    def places(self, among: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each row, how many of those `among` its run are below it, and how many are not above it."""
+        counts = np.zeros(len(among) + 1, np.int32)
+        np.cumsum(among[self.order], out=counts[1:])
+        before = np.repeat(counts[self.bounds[:-1]], np.diff(self.bounds))
+        return counts[self.tie_starts] - before, counts[self.tie_ends] - before
 
 
 def quantiles(x: np.ndarray, bounds: np.ndarray, probabilities: Sequence[float]) -> np.ndarray:

@@ -10,6 +10,7 @@ from panelscale.errors import InputError
 # What needs them -> module -> its name for pip.
 NEEDS = {
     "scaling": {"numpy": "numpy", "pyarrow": "pyarrow"},
+    "factors": {"plotly": "plotly"},
     "plots": {"matplotlib": "matplotlib"},
     "forecast_comparison": {"sklearn": "scikit-learn"},
     "spark": {"pyspark": "pyspark>=4.3,<5", "dbt.adapters.spark": "dbt-spark>=1.11,<1.12"},

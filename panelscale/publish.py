@@ -39,7 +39,7 @@ def publish(session: Session, build_settings: Relation, checked: Relation, repor
         draft_folders.discard(build.draft)
 
 
-def publish_report(build: Build, prefix: str, write: Callable[[Path], None]) -> pa.Table:
+def publish_report(build: Build, prefix: str, write: Callable[[Path], object]) -> pa.Table:
     """Adds files made from the published dataset. `write` drafts them, at paths that start with `prefix`."""
     if build.is_dry_run:
         return listed(build, {})

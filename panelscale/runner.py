@@ -182,7 +182,7 @@ class Runner:
                 tables = {"quantiles": quantiles_by_part([x[name] for name in features], rows, stage["probabilities"])}
             else:
                 tables = {"cells": pa.table(cells | {"part": parts})}
-            return beside_cells(self.query(stage["statistics"], tables), parts)
+            return beside_cells(query(self.database, stage["statistics"], tables), parts)
 
         def run(features: list[str]) -> Values:
             cells = rows.cells(features, each.scope, select(given, features))
@@ -195,7 +195,7 @@ class Runner:
                 tables["parameters"] = self.parameters.filter(pc.field("feature").isin(features))
             for stage in each.stages:
                 beside = statistics(stage, cells, features) if stage["statistics"] else {}
-                result = in_cell_order(self.query(stage["sql"], tables | {"cells": pa.table(cells | beside)}))
+                result = in_cell_order(query(self.database, stage["sql"], tables | {"cells": pa.table(cells | beside)}))
                 # One column of a result keeps all the others in memory.
                 cells = {name: column for name, column in cells.items() if name not in stage["replaces"]}
                 cells |= zip(result.column_names, result.columns, strict=True)
@@ -213,24 +213,25 @@ class Runner:
     def profile(self, chain: Chain, rows: Rows, known: Values, features: list[str]) -> pa.Table:
         cells = {name: end_to_end(columns) for name, columns in select(known, features).items()}
         cells["section"] = apart_by_feature(rows.dates, len(features))
-        profile = self.query(chain.profile_sql, {"cells": pa.table(cells)})
+        profile = query(self.database, chain.profile_sql, {"cells": pa.table(cells)})
         positions, dates = np.divmod(profile["section"].to_numpy().astype(int), rows.date_count)
         names = pc.binary_join_element_wise(pa.array(features).take(positions), profile["scaled_feature"], "")
         profile = profile.set_column(0, "trade_date", rows.keys["trade_date"].take(rows.date_bounds[dates]))
         return profile.set_column(profile.column_names.index("scaled_feature"), "scaled_feature", names)
 
-    def query(self, sql: str, tables: dict[str, pa.Table]) -> pa.Table:
-        with self.database.cursor() as cursor:
-            for name, table in tables.items():
-                # Each column costs time to bind, even one that is never named.
-                unnamed = [column for column in table.column_names if column.isidentifier() and column not in sql]
-                cursor.register(name, table.drop_columns(unnamed))
-            return cursor.sql(sql).to_arrow_table()
-
 
 def runner_database() -> Session:
     """One thread a query, and one query a core."""
     return duckdb.connect(config={"threads": 1, "disabled_optimizers": SKIPPED_OPTIMIZERS})
+
+
+def query(database: Session, sql: str, tables: dict[str, pa.Table]) -> pa.Table:
+    with database.cursor() as cursor:
+        for name, table in tables.items():
+            # Each column costs time to bind, even one that is never named.
+            unnamed = [column for column in table.column_names if column.isidentifier() and column not in sql]
+            cursor.register(name, table.drop_columns(unnamed))
+        return cursor.sql(sql).to_arrow_table()
 
 
 def compile_chain(macros: Macros, recipes: list[dict[str, Any]], has_universe: bool) -> Chain:

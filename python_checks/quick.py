@@ -1,4 +1,4 @@
-"""The project's own models, Python ones too, run by panelscale.models when they are first needed.
+"""The project's own models, run by panelscale.models when they are first needed.
 
 A dbt build takes seconds. This serves tests of what the models compute; Folder serves those of how dbt runs them.
 """
@@ -8,7 +8,6 @@ import functools
 import hashlib
 import json
 import re
-import runpy
 from types import SimpleNamespace
 
 import duckdb
@@ -30,16 +29,10 @@ class Vars(dict):
     __call__, has_var = dict.get, dict.__contains__
 
 
-class AllModels(Models):
+class WithSeeds(Models):
     def build(self, name):
         if seeds := list(self.project.glob(f"seeds/{name}.csv")):
             self.session.execute(f"create table {name} as from '{seeds[0]}'")
-        elif scripts := list(self.project.glob(f"models/*/{name}.py")):
-            dbt = SimpleNamespace(ref=lambda *path: self.session.sql(f"from {self.ref(*path)}"), reports=[])
-            result = runpy.run_path(scripts[0])["model"](dbt, self.session)
-            with self.session.cursor() as cursor:
-                result = result.to_arrow_table() if isinstance(result, duckdb.DuckDBPyRelation) else result
-                cursor.register("result", result).execute(f"create table {name} as from result")
         else:
             super().build(name)
 
@@ -54,7 +47,7 @@ class Quick(Folder):
         (self.path / "quick.duckdb").unlink(missing_ok=True)
         self.database = duckdb.connect(self.path / "quick.duckdb")
         self.database.execute("set global timezone = 'UTC'")
-        self.models = AllModels(
+        self.models = WithSeeds(
             self.project,
             self.database,
             var=Vars(self.vars),
@@ -63,7 +56,6 @@ class Quick(Folder):
             graph=Graph(),
             invocation_args_dict={"vars": self.vars},
             project_name="panelscale",
-            tojson=json.dumps,
             fromjson=json.loads,
             toyaml=functools.partial(yaml.safe_dump, sort_keys=False),
             local_md5=lambda text: hashlib.md5(text.encode()).hexdigest(),

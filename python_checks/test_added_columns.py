@@ -109,7 +109,9 @@ def test_the_evidence_is_by_label_and_has_no_column_made_from_one(quick):
             label_horizon={"y": horizon},
         )
         rows = both[(both.label == f"forward_return_{horizon}") & (both.feature == "ep")]
-        assert_close(rows.select_dtypes("number"), quick.query("from factor_summary").select_dtypes("number"))
+        # A q-value depends on which other columns are judged.
+        numbers = rows.select_dtypes("number").columns.drop("q_value")
+        assert_close(rows[numbers], quick.query("from factor_summary")[numbers])
     quick.build(panel, label=[], **settings)
     assert quick.render("{{ _settings().has_label }}") == "False"
 

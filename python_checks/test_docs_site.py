@@ -62,10 +62,12 @@ def test_every_optional_model_builds_and_the_plots_are_drawn(folder):
     recipes = {"clean": [{"winsorize": {"lower": 0.05}}, "zscore"], "em": [{"demean": {"fit": True}}, "fill_em"]}
     folds = [{"name": "a", "train_end": "2025-01-15", "test_start": "2025-01-16", "test_end": "2025-01-31"}]
     reports = {"plots": True, "imputation_error": True, "forecast_comparison": {"forecasters": ["ols"]}}
+    reports |= {"factors": True}
     settings = {"train": {"end": "2025-01-31"}, "folds": folds, "layout": "monthly", "reports": reports}
     settings |= {"label": "pb", "label_horizon": 1}
     folder.build(panel, features=["pe", "$a_$"], recipes=recipes, **settings)
     assert {"em_converged", "forecast_comparison", "imputation_error", "ml_dataset_folds"} < set(folder.status)
+    assert {"factor_report.html", "factor_summary.csv", "plots/drift.png"} < folder.record()["files"]
     assert folder.dbt("run-operation", "audit_look_ahead") and "no look-ahead" in folder.log
     row = folder.query("from data_dictionary").iloc[0]
     assert (row.scaled_feature, row.steps) == ("pe_clean", "winsorize(lower=0.05, upper=0.99), zscore(ddof=0)")

@@ -5,6 +5,7 @@ import statsmodels.api as sm
 from harness import assert_close, make_panel
 from quick import Quick
 from scipy import stats
+from test_significance import judged
 
 HORIZON = 10
 NOISE = [f"noise_{number}" for number in range(20)]
@@ -53,18 +54,19 @@ def test_ics_and_spreads_agree_with_scipy(built):
         assert_close(returns[column], [spread(d, p >= 9, p < 1, weights) for d, p in zip(days, places, strict=True)])
 
     row = built.query("from factor_summary where scaled_feature = 'signal'").iloc[0]
-    fit = sm.OLS(ics.rank_ic, np.ones(len(ics))).fit(cov_type="HAC", cov_kwds={"maxlags": 2 * HORIZON})
+    t = judged(ics[["rank_ic"]].to_numpy(), HORIZON).t[0]
     per_year = 299 / ((PANEL.trade_date.max() - PANEL.trade_date.min()).days / 365.25)
     sharpe = returns.spread.mean() / returns.spread.std() * np.sqrt(per_year / HORIZON)
-    expected = [ics.rank_ic.mean() / ics.rank_ic.std(), fit.tvalues.iloc[0], sharpe, len(BOTH) / PANEL.label.count()]
+    expected = [ics.rank_ic.mean() / ics.rank_ic.std(), t, sharpe, len(BOTH) / PANEL.label.count()]
     assert_close(row[["icir", "rank_ic_t", "sharpe", "coverage"]], expected)
 
 
 def test_only_the_planted_signal_shows(built):
     summary = built.query("from factor_summary").set_index("scaled_feature")
-    assert summary.rank_ic_t.signal > 10 and summary.rank_ic.signal_g == pytest.approx(summary.rank_ic.signal)
+    assert summary.rank_ic_t.signal > 4 and summary.rank_ic.signal_g == pytest.approx(summary.rank_ic.signal)
     noise = summary.loc[["shuffled", *NOISE]]
     assert abs(noise.rank_ic_t).max() < 3.3 and noise.rank_ic_t.std() < 1.5
+    assert set(summary.index[summary.q_value < 0.05]) == {"signal", "signal_g"}
     # Treating overlapping dates as independent would have found several signals.
     assert (abs(noise.icir * np.sqrt(noise.date_count)) > 3.3).sum() >= 3
 
@@ -102,3 +104,13 @@ def test_forecasts_use_only_labels_that_were_complete(quick):
     rows = f"recipe = 'raw' and trade_date = '{test.trade_date.iloc[0]}'"
     assert_close(quick.query(f"from forecasts where {rows} order by symbol").value, expected)
     assert abs(quick.query("from forecast_comparison").rank_ic_t).max() < 3
+
+
+def test_pcr_does_not_depend_on_the_features_units(quick):
+    panel, random = make_panel(60, 30), np.random.default_rng(0)
+    common = random.normal(size=len(panel))
+    a, b, c, label = random.normal(size=(4, len(panel))) + np.outer([2, 2, 0, 1], common)
+    reports = {"forecast_comparison": {"forecasters": ["pcr"], "components": [1], "fits": ["pooled"]}}
+    panel = panel.assign(a=a, b=b, c=1e6 * c, ret_1d=label)
+    quick.build(panel, features=["a", "b", "c"], recipes={"d": ["demean"]}, label="ret_1d", reports=reports)
+    assert (quick.query("from forecast_comparison").rank_ic > 0.5).all()

@@ -33,7 +33,7 @@ def test_nothing_made_from_the_label_predicts_it(quick):
 @pytest.mark.parametrize("is_wide", [False, True])
 def test_a_label_in_a_side_file_is_not_carried_forward(quick, is_wide):
     side = PANEL[["symbol", "trade_date", "industry", "ret"]]
-    has_label = side.trade_date.dt.weekday == 0
+    has_label = side.trade_date.dt.day_of_week == 0
     if is_wide:
         for name, rows in {"ret": side[has_label], "industry": side}.items():
             quick.save({f"side/{name}.parquet": rows.pivot(index="trade_date", columns="symbol", values=name)})

@@ -28,19 +28,17 @@
 {% endmacro %}
 
 
-{# scaling_report as a spreadsheet should get it: with a BOM, and with no name that reads as a formula. #}
+{# A report as a spreadsheet should get it: with a BOM, and with no text that reads as a formula. #}
 {% macro _report_for_spreadsheets(report) %}
     {% set columns = [] %}
-    {% for name in ['feature', 'scaled_feature'] %}
-        {% set is_formula = panelscale._dialect().matches.format(name, panelscale._text('^[=+@\t\r-]')) %}
+    {% for name, kind in panelscale._column_kinds(report).items() %}
+        {% set column = panelscale._quote(name) %}
+        {% set is_formula = panelscale._dialect().matches.format(column, panelscale._text('^[=+@\t\r-]')) %}
+        {% set text = 'case when ' ~ is_formula ~ ' then chr(39) || ' ~ column ~ ' else ' ~ column ~ ' end' %}
         {% set header = panelscale._quote(('\ufeff' if loop.first else '') ~ name) %}
-        {% do columns.append(
-            'case when ' ~ is_formula ~ ' then chr(39) || ' ~ name ~ ' else ' ~ name ~ ' end as ' ~ header
-        ) %}
+        {% do columns.append((text if kind == 'text' else column) ~ ' as ' ~ header) %}
     {% endfor %}
-    {{ return(panelscale._select(
-        columns + [panelscale._dialect().all_but.format('feature, scaled_feature')], report
-    )) }}
+    {{ return(panelscale._select(columns, report)) }}
 {% endmacro %}
 
 

@@ -52,12 +52,37 @@
 {% endmacro %}
 
 
-{# `rows` once for each label of the evidence, whose name and value become _label_name and _label. #}
-{% macro _by_label(rows) %}
-    {% set labels = [] %}
-    {% for name in panelscale._panel().judged %}
-        {% do labels.append({'_label_name': panelscale._text(name), '_label': panelscale._quote(name)}) %}
+{# A query of each label that the evidence is about, with its horizon. #}
+{% macro _horizons() %}
+    {% set rows = [] %}
+    {% for name in panelscale._panel().judged or [''] %}
+        {% set horizon = panelscale._label_span(name).horizon or 'null' %}
+        {% do rows.append({'label': panelscale._text(name), 'horizon': 'cast(' ~ horizon ~ ' as int)'}) %}
     {% endfor %}
-    {% set items = panelscale._unpivot(labels) if labels[1:] else panelscale._aliased(labels[0] or {}) %}
-    {{ return(panelscale._bracketed(panelscale._select(['*'] + items, rows)) ~ ' as labelled') }}
+    {{ return(panelscale._values(rows)) }}
+{% endmacro %}
+
+
+{# What panelscale/evidence.py needs, to judge the columns of `rows`. #}
+{% macro _evidence_plan(rows) %}
+    {% set panel, labels = panelscale._panel(), {} %}
+    {% for name in panel.judged %}
+        {% do labels.update({name: {'sql': panelscale._quote(name), 'lag': panelscale._label_span(name).horizon or 1}}) %}
+    {% endfor %}
+    {% set cap, cells = panelscale._market_cap(panel), '(from cells where is_judged)' %}
+    {{ return({
+        'rows': rows,
+        'keeps_order': panel.source.files != [] and not panel.sides,
+        'keys': {
+            'symbol': panel.symbol,
+            'trade_date': panel.date,
+            'market_cap': 'case when ' ~ cap ~ ' > 0 then ' ~ cap ~ ' end',
+            'industry': 'cast(' ~ (panelscale._quote(panel.industry) if panel.industry else 'null') ~ ' as string)',
+        },
+        'has_industry': panel.industry is not none,
+        'labels': labels,
+        'columns': panelscale._predictors(),
+        'ics_sql': panelscale._part_ics(cells),
+        'evidence_sql': panelscale._part_evidence(cells, panelscale._settings().top_n),
+    }) }}
 {% endmacro %}

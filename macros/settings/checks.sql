@@ -72,9 +72,10 @@
         {% do panelscale._refuse('It runs on DuckDB and Spark, not on ' ~ target.type ~ '. Remove the panel_ vars.') %}
     {% elif 'path' in settings.given and 'relation' in settings.given %}
         {% do panelscale._refuse('panel_path and panel_relation are both set. Keep one.') %}
-    {% elif 'forecast_comparison' in settings.reports and not settings.has_label %}
-        {% do panelscale._refuse('forecast_comparison needs panel_label or panel_returns.') %}
     {% endif %}
+    {% for report in ['forecast_comparison', 'factors'] if report in settings.reports and not settings.has_label %}
+        {% do panelscale._refuse('The report ' ~ report ~ ' needs panel_label or panel_returns.') %}
+    {% endfor %}
 {% endmacro %}
 
 
@@ -91,7 +92,7 @@
 {% macro _requested_reports(given) %}
     {% set named = given if given is mapping else {}.fromkeys(panelscale._listed(given or []) | map('string')) %}
     {% do panelscale._refuse_unknown(
-        named, ['imputation_error', 'forecast_comparison', 'plots'], 'panel_reports has no report'
+        named, ['factors', 'imputation_error', 'forecast_comparison', 'plots'], 'panel_reports has no report'
     ) %}
     {% set reports = {} %}
     {% for name, options in named.items() if options is not false %}

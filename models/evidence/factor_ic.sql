@@ -1,3 +1,10 @@
-{{ config(enabled=_settings().has_label, materialized='table') }}
+{{ config(enabled=_settings().has_label) }}
 
-{{ _daily_ic(ref('panelscale', 'labelled_cells')) }}
+select
+    trade_date,
+    scaled_feature,
+    count,
+    ic,
+    rank_ic,
+    label
+from {{ ref('panelscale', 'factor_dates') }}

@@ -1,3 +1,15 @@
-{{ config(enabled=_settings().has_label, materialized='table') }}
+{{ config(enabled=_settings().has_label) }}
 
-{{ _daily_spread(ref('panelscale', 'labelled_cells'), _settings().top_n) }}
+select
+    trade_date,
+    scaled_feature,
+    top_count,
+    top_return,
+    top_return_cap_weighted,
+    bottom_count,
+    bottom_return,
+    bottom_return_cap_weighted,
+    spread,
+    spread_cap_weighted,
+    label
+from {{ ref('panelscale', 'factor_dates') }}

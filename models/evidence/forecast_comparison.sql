@@ -7,23 +7,31 @@ with
 -- Each series of forecasts is judged as if it were a factor.
 cells as (
     select
-        *,
-        {{ _text(label) }} as label_name,
-        concat_ws('/', forecaster, fit, recipe) as scaled_feature
+        * replace (if(market_cap > 0, market_cap, null) as market_cap),
+        concat_ws('/', forecaster, fit, recipe) as scaled_feature,
+        {'trade_date': trade_date, 'scaled_feature': scaled_feature} as part
     from {{ ref('panelscale', 'forecasts') }}
     where value is not null
 ),
 
-ics as (
-    {{ _daily_ic('cells') | indent(4) }}
+placed as (
+    {{ _indent(_with_places('cells')) }}
 ),
 
-spreads as (
-    {{ _daily_spread('cells') | indent(4) }}
+parts as (
+    {{ _indent(_part_evidence('placed')) }}
+),
+
+daily as (
+    select
+        *,
+        unnest(part),  -- noqa: AL03
+        {{ _text(label) }} as label
+    from parts
 ),
 
 summary as (
-    {{ _indent(_evidence_summary('ics', 'spreads', label)) }}
+    {{ _indent(_evidence_summary('daily')) }}
 ),
 
 names as (

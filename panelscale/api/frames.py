@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +10,7 @@ import pyarrow as pa
 from panelscale.reading.columns import plain
 from panelscale.reading.request import folded, refuse
 
+Frame = TypeVar("Frame")
 FRAMES = {("pandas", "DataFrame"), ("polars", "DataFrame"), ("pyarrow", "Table"), ("pyarrow", "RecordBatch")}
 
 
@@ -88,6 +89,14 @@ def for_duckdb(column: pa.ChunkedArray) -> pa.ChunkedArray:
         return pa.chunked_array([chunk.dictionary_decode() for chunk in column.chunks], column.type.value_type)
     stand_ins = {pa.float16(): pa.float32(), pa.string_view(): pa.large_string()}
     return column.cast(stand_ins[column.type]) if column.type in stand_ins else column
+
+
+def like(frame: Any, table: pa.Table) -> Any:
+    """The table, in the frame's library."""
+    library = library_of(frame)
+    if library == "polars":
+        return sys.modules["polars"].from_arrow(table)
+    return table.to_pandas() if library == "pandas" else table
 
 
 def with_columns(frame: Any, kept: list[str], new: NewColumns) -> Any:

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 
 from panelscale.api.fitted import Fitted, read_folder, stored_rows
-from panelscale.api.frames import column_names, with_columns
+from panelscale.api.frames import Frame, column_names, with_columns
 from panelscale.api.history import History
 from panelscale.api.inverse import unscaled_columns
 from panelscale.api.saving import write_folder
@@ -21,7 +21,6 @@ from panelscale.api.staging import Staging, staging_for
 from panelscale.errors import InputWarning, NotFittedError
 from panelscale.reading.request import folded, refuse
 
-Frame = TypeVar("Frame")
 # These are the scaler's own, and no var.
 OPTIONS = ["predictors_only", "max_gap"]
 TRAINING = ["train", "folds", "parameters"]

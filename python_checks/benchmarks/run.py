@@ -10,6 +10,7 @@ from typing import Any
 import duckdb
 import numpy as np
 import pyarrow.parquet as pq
+from factors import alphalens, evidence
 from forms import forms
 from from_python import frames, live
 from measure import BIN, FOLDER, OUTPUTS, PROJECT, Cost, build, heading, median, row, run
@@ -221,7 +222,23 @@ def em(repeats: int, only: list[str]) -> None:
 if __name__ == "__main__":
     sections = {
         section.__name__: section
-        for section in [peers, training, live, frames, width, audit, steps, shapes, forms, em, update, memory, spark]
+        for section in [
+            peers,
+            training,
+            live,
+            frames,
+            alphalens,
+            evidence,
+            width,
+            audit,
+            steps,
+            shapes,
+            forms,
+            em,
+            update,
+            memory,
+            spark,
+        ]
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("section", nargs="?", choices=list(sections), help="all but spark, if left out")
