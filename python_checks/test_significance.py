@@ -50,7 +50,7 @@ def test_it_agrees_with_scipy(dates, horizon, cosines):
     means = np.concatenate([[0], np.geomspace(1e-4, 30, 40) * (-1) ** np.arange(40)])
     series = means + np.random.default_rng(0).normal(size=(dates, len(means)))
     variance = np.square(fft.dct(series, axis=0, norm="ortho")[1 : cosines + 1]).mean(axis=0)
-    variance /= 1 - 0.75 * (horizon**2 - 1) * ((np.pi * cosines / (6 * dates)) ** 2 + 1 / (3 * horizon * dates))
+    variance /= 1 - (horizon**2 - 1) * ((np.pi * cosines / (6 * dates)) ** 2 + 1 / (3 * horizon * dates))
     p = 2 * stats.t.sf(abs(series.mean(axis=0)) / np.sqrt(variance / dates), cosines)
     found = judged(series, horizon)
     np.testing.assert_allclose(found.p_value, p, rtol=1e-6)

@@ -4,8 +4,8 @@
    The variance is the equal-weighted cosine estimate (Lazarus, Lewis, Stock and Watson, 2018). With k cosines the ratio
    follows Student's t with k degrees of freedom, however short the sample. Overlapping labels damp the quicker cosines,
    so there are two for every three horizons at most. `damping` is the share of variance that they still lose, by their
-   speed and at the sample's ends, for a factor that never moves. One with no memory loses none, so three quarters of
-   it are made up for. #}
+   speed and at the sample's ends, for a factor that never moves. It is made up for, which errs on the safe side for
+   one that does. #}
 {% macro _tested_means(daily, column, keys, family) -%}
 {%- set listed, normal = keys | join(', '), panelscale._normal_quantile() -%}
 with
@@ -40,7 +40,7 @@ ratios as (
     select
         *,
         (pow(horizon, 2) - 1) * (pow(pi() * freedom / (6 * dates), 2) + 1 / (3 * horizon * dates)) as damping,
-        spread / dates / sqrt(1 - 0.75 * least(damping, 1)) as error,
+        spread / dates / sqrt(1 - least(damping, 0.5)) as error,
         case
             when horizon is null then 'the horizon of the label is unknown'
             when freedom = 0 or dates < 3 * horizon then format('{} dates are too few for a horizon of {}', dates, horizon)

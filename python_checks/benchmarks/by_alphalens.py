@@ -1,4 +1,4 @@
-"""The factor tables by alphalens: `by_alphalens.py INPUT OUTPUT`. Factors are named as f0, labels as ret_5d."""
+"""The factor tables by alphalens: `by_alphalens.py INPUT OUTPUT FACTORS`. Names are as f0 and ret_5d."""
 
 import sys
 from collections.abc import Iterator
@@ -24,13 +24,13 @@ def tables(data: pd.DataFrame, periods: list[str]) -> Iterator[tuple[str, pd.Dat
     yield "rank_autocorrelation", pd.DataFrame(kept, [""])
 
 
-def main(source: str, target: str) -> None:
+def main(source: str, target: str, count: str) -> None:
     panel = pd.read_parquet(source).set_index(["trade_date", "symbol"]).rename_axis(["date", "asset"])
     labels = {f"{name[4:-1]}D": name for name in panel.filter(regex="^ret_")}
     returns = panel[list(labels.values())].set_axis(list(labels), axis=1)
     returns.index.levels[0].freq = pd.offsets.BDay()
     rows = []
-    for factor in panel.filter(regex="^f"):
+    for factor in panel.filter(regex="^f").columns[: int(count)]:
         data = utils.get_clean_factor(panel[factor], returns, panel.industry, max_loss=1)
         for name, table in tables(data, list(labels)):
             rows += [(factor, labels[period], name, str(key), value) for (key, period), value in table.stack().items()]

@@ -45,14 +45,13 @@ def largest_difference(theirs: Path, folder: Path) -> float:
 
 
 def alphalens(repeats: int, only: list[str]) -> None:
-    """`only` may be another number of factors."""
-    heading("3,000 × 1,000, three horizons", "alphalens", "ours", "our speed", "largest difference")
-    features = int(only[0]) if only else 20
-    source, peer = labelled(1000, features), FOLDER / "alphalens.parquet"
+    """alphalens takes minutes a factor, so `only` may give it fewer of the twenty. Ours judges them all."""
+    heading("alphalens' factors", "alphalens", "ours, on 20 raw and 20 scaled", "our speed", "largest difference")
+    source, peer, count = labelled(1000, 20), FOLDER / "alphalens.parquet", only[0] if only else 20
     script = [PROJECT / ".venv-alphalens/bin/python", Path(__file__).with_name("by_alphalens.py")]
     we = median([build(source, **SETTINGS) for _ in range(repeats)])
-    they, difference = run(*script, source, peer), largest_difference(peer, OUTPUTS)
-    row(f"{features} factors", they, we, f"{they.seconds / we.seconds:.1f}x", f"{difference:.0e}")
+    they, difference = run(*script, source, peer, count), largest_difference(peer, OUTPUTS)
+    row(count, they, we, f"{they.seconds / we.seconds:.1f}x", f"{difference:.0e}")
     assert difference < 1e-9
 
 
