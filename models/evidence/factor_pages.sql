@@ -98,15 +98,15 @@ by_{{ key }} as (
 ),
 {%- endfor %}
 
-turnover as (
-    select * exclude (horizon) from {{ ref('panelscale', 'factor_turnover') }}
+pages as (
+    select *  -- noqa: RF02
+    from summary
+    natural left join (select * exclude (horizon) from {{ ref('panelscale', 'factor_turnover') }}) as turnover
+    natural left join series
+    natural left join quantiles
+    natural left join by_year
+    natural left join by_industry
 )
 
-select *
-from summary
-natural left join turnover
-natural left join series
-natural left join quantiles
-natural left join by_year
-natural left join by_industry
+select * from pages
 order by label, feature, recipe != 'raw', recipe

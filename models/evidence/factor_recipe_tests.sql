@@ -75,6 +75,12 @@ tested as (
     {{ _indent(_tested_means('differences', 'difference', keys, ['label', 'measure'])) }}
 )
 
-select * from means
+select
+    means.*,
+    tested.t,
+    tested.p_value,
+    tested.q_value,
+    tested.untested_because
+from means
 natural inner join tested
-order by label, feature, recipe, other_recipe, measure
+order by means.label, means.feature, means.recipe, means.other_recipe, means.measure

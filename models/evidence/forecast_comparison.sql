@@ -9,7 +9,7 @@ cells as (
     select
         * replace (if(market_cap > 0, market_cap, null) as market_cap),
         concat_ws('/', forecaster, fit, recipe) as scaled_feature,
-        {'trade_date': trade_date, 'scaled_feature': scaled_feature} as part
+        { 'trade_date': trade_date, 'scaled_feature': scaled_feature } as part
     from {{ ref('panelscale', 'forecasts') }}
     where value is not null
 ),
