@@ -96,7 +96,7 @@ def read_batches(
         }
         done += rows.num_rows
         if time.monotonic() - reported > SECONDS_BETWEEN_REPORTS:
-            logging.getLogger("panelscale").info(f"scaling row {done:,} of {sum(sizes):,}")
+            logging.getLogger("panelscale").info(f"at row {done:,} of {sum(sizes):,}")
             reported = time.monotonic()
 
 

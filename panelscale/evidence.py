@@ -90,7 +90,7 @@ def plain_series(stretch: Stretch, column: str) -> Series:
 
 def by_date(session: Session, evidence_plan: Relation, panel_dates: Relation) -> pa.RecordBatchReader:
     judge = Judge(session, evidence_plan, panel_dates)
-    lags = {name: label["lag"] for name, label in judge.plan["labels"].items()}
+    lags = {name: min(label["lag"], len(judge.dates) + 1) for name, label in judge.plan["labels"].items()}
 
     def series(stretch: Stretch, earlier: dict[str, np.ndarray], column: str) -> Series:
         for names, cells in plain_series(stretch, column):

@@ -11,7 +11,7 @@ from typing import Any
 from dbt.cli.main import dbtRunner
 
 OWN_LINE = re.compile(r"panelscale(?: adapter)?: (.*)", re.DOTALL)
-PROGRESS = re.compile(r"scaling row ")
+PROGRESS = re.compile(r"at row |forecasting from ")
 # The end hook spells these out, and run_quietly the errors.
 RESULT_EVENTS = re.compile(r"Log\w+Result|RunResult\w+")
 BAR_WIDTH = 24

@@ -226,10 +226,11 @@ def runner_database() -> Session:
 
 
 def query(database: Session, sql: str, tables: dict[str, pa.Table]) -> pa.Table:
+    named = sql.lower()
     with database.cursor() as cursor:
         for name, table in tables.items():
             # Each column costs time to bind, even one that is never named.
-            unnamed = [column for column in table.column_names if column.isidentifier() and column not in sql]
+            unnamed = [column for column in table.column_names if column.isidentifier() and column not in named]
             cursor.register(name, table.drop_columns(unnamed))
         return cursor.sql(sql).to_arrow_table()
 

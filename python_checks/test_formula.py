@@ -97,3 +97,8 @@ def test_the_macro_scale_checks_it_too(quick):
     assert_close(scaled.pe_scaled, 2 * scaled.pe)
     with pytest.raises(InputError, match="has a window"):
         quick.render(call, sql="lead(x) over ()")
+
+
+def test_a_statistic_may_be_read_in_any_letter_case(scale):
+    recipes = {"a": [{"formula": {"sql": "X - TOP", "statistics": {"top": "max(x)"}}}]}
+    assert_close(scale(PANEL, recipes, features=["pe"]).pe_a, X - X.groupby(PANEL.trade_date).transform("max"))

@@ -32,8 +32,10 @@ def blocks_of(page):
     return ["".join(block for kind, block in blocks if kind == wanted) for wanted in ["python", "text"]]
 
 
-def test_the_python_page(tmp_path, monkeypatch, capsys):
-    code, shown = blocks_of("docs/python.md")
+@pytest.mark.parametrize("page", ["docs/python.md", "docs/evidence.md"])
+def test_a_pages_python(page, tmp_path, monkeypatch, capsys):
+    code, shown = blocks_of(page)
+    shutil.copytree(PROJECT / "seeds", tmp_path / "seeds")
     monkeypatch.chdir(tmp_path)
     exec(code, {})
     assert capsys.readouterr().out == shown

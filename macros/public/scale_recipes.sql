@@ -77,7 +77,7 @@
     {% set digest = 'select coalesce(sum(md5_number_lower(' ~ row ~ ')), 0)::string from ' %}
     {% set own = run_query(digest ~ parameters)[0][0] if panelscale._is_built(parameters) %}
     {{ return(panelscale._stop(
-        "These are not the parameters of the build that defined scale_recipes. Name its file, with parameters := '...'.",
+        "These are not the parameters of the build that defined scale_recipes. Name its file: parameters := '...'.",
         "select 1 where (" ~ digest ~ "fitted) <> '" ~ own ~ "'"
     )) }}
 {% endmacro %}
@@ -85,6 +85,7 @@
 
 {# SQL that is NULL if `query` has no row. Otherwise it fails, with the query's first value for the message's {0}. #}
 {% macro _stop(message, query) %}
-    {% set text = 'replace(' ~ panelscale._text('panelscale: ' ~ message) ~ ", '{0}', coalesce(found::string, 'NULL'))" %}
+    {% set form = panelscale._text('panelscale: ' ~ message) %}
+    {% set text = 'replace(' ~ form ~ ", '{0}', coalesce(found::string, 'NULL'))" %}
     {{ return('(select error(' ~ text ~ ')::boolean from (' ~ query ~ ' limit 1) as stopped(found))') }}
 {% endmacro %}

@@ -93,7 +93,8 @@ portfolios as (
         {%- if column == 'leg' %}
         {{ sum.format('weighted_total') }} / {{ sum.format('weight') }} as {{ name }}_return_cap_weighted,
         {%- endif %}
-        if(bool_or(has_earlier), 1 - {{ sum.format('kept_' ~ column) }} / {{ name }}_count, null) as {{ name }}_turnover,
+        if(bool_or(has_earlier), 1 - {{ sum.format('kept_' ~ column) }} / {{ name }}_count, null)
+            as {{ name }}_turnover,
         {%- endfor %}
         top_return - bottom_return as spread,
         top_return_cap_weighted - bottom_return_cap_weighted as spread_cap_weighted

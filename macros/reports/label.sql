@@ -67,7 +67,8 @@
 {% macro _evidence_plan(rows) %}
     {% set panel, labels = panelscale._panel(), {} %}
     {% for name in panel.judged %}
-        {% do labels.update({name: {'sql': panelscale._quote(name), 'lag': panelscale._label_span(name).horizon or 1}}) %}
+        {% set lag = panelscale._label_span(name).horizon or 1 %}
+        {% do labels.update({name: {'sql': panelscale._quote(name), 'lag': lag}}) %}
     {% endfor %}
     {% set cap, cells = panelscale._market_cap(panel), '(from cells where is_judged)' %}
     {{ return({

@@ -43,7 +43,8 @@ ratios as (
         spread / dates / sqrt(1 - least(damping, 0.5)) as error,
         case
             when horizon is null then 'the horizon of the label is unknown'
-            when freedom = 0 or dates < 3 * horizon then format('{} dates are too few for a horizon of {}', dates, horizon)
+            when freedom = 0 or dates < 3 * horizon
+                then format('{} dates are too few for a horizon of {}', dates, horizon)
             when error < 1e-12 then 'it is the same on every date'
         end as untested_because,
         if(untested_because is null, mean / error, null) as ratio
@@ -80,8 +81,8 @@ from ranked
 {%- endmacro %}
 
 
-{# SQL for the chance that Student's t lies further from 0 than `t`. That is an incomplete beta function, whose series is
-   summed from the end where it converges. #}
+{# SQL for the chance that Student's t lies further from 0 than `t`. That is an incomplete beta function, whose series
+   is summed from the end where it converges. #}
 {% macro _student_tails(t, freedom) %}
     {% set half, square = '(' ~ freedom ~ ' / 2)', 'pow(' ~ t ~ ', 2)' %}
     {% set series %}list_sum(list_transform(range(100 + 2 * {{ freedom }}), lambda k: exp(

@@ -14,7 +14,9 @@
     {% if given is none %}
         {{ return([]) }}
     {% elif given is not sequence or not given or given | reject('mapping') | list %}
-        {% do panelscale._refuse('panel_folds must be a list of {name, train_start, train_end, test_start, test_end}.') %}
+        {% do panelscale._refuse(
+            'panel_folds must be a list of {name, train_start, train_end, test_start, test_end}.'
+        ) %}
     {% endif %}
 
     {% set folds = [] %}

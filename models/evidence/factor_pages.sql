@@ -98,10 +98,14 @@ by_{{ key }} as (
 ),
 {%- endfor %}
 
+turnover as (
+    select * exclude (horizon) from {{ ref('panelscale', 'factor_turnover') }}
+),
+
 pages as (
     select *  -- noqa: RF02
     from summary
-    natural left join (select * exclude (horizon) from {{ ref('panelscale', 'factor_turnover') }}) as turnover
+    natural left join turnover
     natural left join series
     natural left join quantiles
     natural left join by_year

@@ -1,4 +1,3 @@
-
 "use strict";
 // Names are the user's own text. They reach the page only as text nodes, and Plotly only through `plain`.
 
@@ -74,7 +73,8 @@ function compare(one, other) {
 
 function sortBy({key, format}) {
   const isAgain = key === state.key && !state.bySize;
-  Object.assign(state, {key, bySize: false, direction: isAgain ? -state.direction : format && key !== "q_value" ? -1 : 1});
+  const bestFirst = format && key !== "q_value" ? -1 : 1;
+  Object.assign(state, {key, bySize: false, direction: isAgain ? -state.direction : bestFirst});
   showOverview();
 }
 
@@ -110,7 +110,7 @@ function charts(factor, recipes) {
     .sort((one, other) => one.horizon - other.horizon);
   const horizon = other => other.horizon === null ? other.label : `${other.horizon}: ${other.label}`;
   return [
-    ["Quantile returns", "The mean label of each fifth of the stocks, from the lowest values to the highest.",
+    ["Quantile returns", "The mean label of each fifth, from the lowest values to the highest.",
       [bars(["1", "2", "3", "4", "5"], factor.quantile_returns)], ".2~%"],
     ["Cumulative spread", "Long the top leg and short the bottom one, summed and before costs.",
       [line(factor.cumulative_spreads)], ".1~%"],
@@ -159,7 +159,8 @@ function showFactor(factor) {
   $("name").textContent = `${factor.feature} · ${factor.recipe}`;
   $("finding").textContent = factor.untested_because
     ? `Its rank IC was not tested: ${factor.untested_because}.`
-    : `Its rank IC is ${factor.rank_ic.toFixed(3)} over ${factor.date_count} dates, with t = ${factor.rank_ic_t.toFixed(1)}.`
+    : `Its rank IC is ${factor.rank_ic.toFixed(3)} over ${factor.date_count} dates,`
+      + ` with t = ${factor.rank_ic_t.toFixed(1)}.`
       + ` Allowing for all the columns judged, that ${holds(factor) ? "is more than noise" : "may be noise"}.`;
   const name = {key: "recipe", title: "Recipe", show: other => link(other, other.recipe)};
   $("recipes").replaceChildren(table([name, ...MEASURES], recipes, {current: factor}));

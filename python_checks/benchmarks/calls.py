@@ -5,6 +5,7 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -21,19 +22,17 @@ def timed(call: Callable[[], Any]) -> tuple[float, Any]:
 
 
 def first_call(path: str) -> list[float]:
-    import panelscale
-
-    return [timed(lambda: panelscale.scale(pd.read_parquet(path), features={"regex": "^f"}))[0]]
+    frame = pd.read_parquet(path)
+    return [timed(lambda: import_module("panelscale").scale(frame, features={"regex": "^f"}))[0]]
 
 
 def one_day(folder: str, path: str) -> list[float]:
-    """The first call with its load, and the median of later ones."""
+    """The process's first call, and the median of later ones."""
     from panelscale import load
 
     today = pd.read_parquet(path)
-    loading, scaler = timed(lambda: load(folder))
-    first, *later = (timed(lambda: scaler.transform(today))[0] for _ in range(8))
-    return [loading + first, statistics.median(later)]
+    first, *later = (timed(lambda: load(folder).transform(today))[0] for _ in range(16))
+    return [first, statistics.median(later)]
 
 
 def by_qlib(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:

@@ -24,8 +24,10 @@ def call(repeats: int, *job: object, python: Path = BIN / "python") -> tuple[Cos
 
 
 def live(repeats: int, only: list[str]) -> None:
-    heading("work", "load and first call", "a later call")
-    row("a whole process that scales 300 × 20 × 7", call(repeats, "first_call", panel(FOLDER, 300, 20))[0], "")
+    heading("work", "import and first call", "the whole process")
+    process, (seconds,) = call(repeats, "first_call", panel(FOLDER, 300, 20))
+    row("the default recipes, 300 × 20 × 7", f"{seconds:.2f} s", process)
+    heading("one day of 5,000 stocks", "load and first call", "load and a later call")
     last = "(select max(trade_date) from source)"
     for name, source, steps in [
         ("the clean recipe, 7 features", panel(FOLDER, dates=20), CLEAN),
