@@ -33,7 +33,7 @@ def noise_ics(dates, horizon, persistence, count):
 @pytest.mark.parametrize("horizon", [1, 5, 20])
 @pytest.mark.parametrize(("dates", "persistence"), [(60, 0.99), (60, 0), (250, 0.99), (2500, 0.99)])
 def test_one_in_twenty_of_noise_passes(dates, persistence, horizon):
-    t = judged(noise_ics(dates, horizon, persistence, 3000 if dates < 2500 else 1000), horizon).t
+    t = judged(noise_ics(dates, horizon, persistence, max(750_000 // dates, 1000)), horizon).t
     assert t.notna().all() and 0.03 < (abs(t) > 1.96).mean() < 0.07
 
 
