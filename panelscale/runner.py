@@ -79,7 +79,7 @@ class Runner:
         self.reach = max(each.reach for chain in self.chains for each in chain.passes)
         self.in_flight = 1 if self.reach else 2
         self.profiles_all = True
-        self.parameters = parameters
+        self.macros, self.parameters, self.output_type = macros, parameters, panel["output_type"]
         self.database = database.cursor() if database else runner_database()
         self.pool = ThreadPoolExecutor(WORKERS)
         self.forget()
@@ -134,7 +134,7 @@ class Runner:
                 if each.input not in ["x_given", *chain.results.values(), *(p.input for p in chain.passes[place:])]:
                     del known[each.input]
             for recipe, output in chain.results.items():
-                columns |= {f"{feature}_{recipe}": column for feature, column in known[output].items()}
+                columns |= {f"{name}_{recipe}": self.stored(x, f"{name}_{recipe}") for name, x in known[output].items()}
             if non_finite is not None:
                 known["is_non_finite"] = {feature: non_finite[feature] for feature in chain.features}
                 features = [name for name in chain.features if self.profiles_all or may_warn(chain, rows, known, name)]
@@ -143,6 +143,14 @@ class Runner:
         if self.reach:
             self.past_keys = history.keys.take(latest)
         return Scaled(columns, pa.concat_tables(profiles, promote_options="permissive") if profiles else None, em_runs)
+
+    def stored(self, x: Column, name: str) -> Column:
+        if self.output_type == "double":
+            return x
+        narrow = x.cast(pa.float32())
+        if pc.any(pc.is_inf(narrow)).as_py():
+            self.macros._refuse(self.macros._overflows(name))
+        return narrow
 
     def with_past(self, key: tuple[int, str, str, str], x: Column, latest: np.ndarray | None) -> Column:
         whole = end_to_end([self.past_values[key], x]) if key in self.past_values else x

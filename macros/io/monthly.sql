@@ -17,7 +17,8 @@
         panelscale._recipe_cells(panel, 'stg_panel', 'scaler_parameters'),
         panel.recipes | map(attribute='text') | list,
         panel.windows, types, panel.source.zone, panel.source.get('arrow_schema'),
-        ([panel.source] + panel.sides) | map(attribute='decimal_separator', default='') | list, panel.output_columns,
+        ([panel.source] + panel.sides) | map(attribute='decimal_separator', default='') | list,
+        panel.output_columns, panel.output_type,
     ] | string)) }}
 {% endmacro %}
 

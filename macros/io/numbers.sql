@@ -13,6 +13,22 @@
 {% endmacro %}
 
 
+{# SQL for the scaled column `name` in the output's type. #}
+{% macro _as_output(sql, name, output_type) %}
+    {% set stop = panelscale._dialect().error.format(panelscale._text('panelscale: ' ~ panelscale._overflows(name))) %}
+    {{ return(sql if output_type == 'double' else
+        'case when abs(' ~ sql ~ ') > 3.4028235e38 then ' ~ stop ~ ' else cast(' ~ sql ~ ' as float) end'
+    ) }}
+{% endmacro %}
+
+
+{% macro _overflows(name) %}
+    {{ return(
+        name ~ ' has a value beyond ±3.4e38, which panel_output_type: float cannot hold. Clip it, or store doubles.'
+    ) }}
+{% endmacro %}
+
+
 {# SQL that reads a column as numbers. Text is NULL unless it is one, plain or as vendors print it. #}
 {% macro _as_number(column, kind, source, is_plain=false) %}
     {% if not panelscale._is_text_number(kind) %}

@@ -23,7 +23,10 @@
         {{ return('') }}
     {% endif %}
     {% set panel = panelscale._panel() %}
-    {% set columns = panelscale._restored_columns(panel) + panel.scaled | map(attribute='column') | list %}
+    {% set columns = panelscale._restored_columns(panel) %}
+    {% for each in panel.scaled %}
+        {% do columns.append(panelscale._as_output(each.column, each.name, panel.output_type) ~ ' as ' ~ each.column) %}
+    {% endfor %}
     {% set one_file = 'select /*+ coalesce(1) */ * from ' %}
     {% set draft, table = panel.output_dir ~ '/.draft-' ~ invocation_id, rows.schema ~ '.panelscale_draft' %}
     {% set stored = panelscale._parquet_files([panel.output_dir ~ '/scaler_parameters.parquet']) %}

@@ -58,8 +58,11 @@
 {# The output, typed as stg_panel is. It has the added columns already. #}
 {% macro _staged_output(panel, output) %}
     {% set scaled = panel.scaled | map(attribute='column') | list %}
-    {% set added = panelscale._typed_columns(panelscale._added_source(panel), panel.roles) %}
-    {% set queries = panelscale._with_sides(panel, panelscale._typed_rows(panel, output, added + scaled)) %}
+    {% set carried = panelscale._typed_columns(panelscale._added_source(panel), panel.roles) %}
+    {% for column in scaled %}
+        {% do carried.append(column if panel.output_type == 'double' else 'cast({0} as double) as {0}'.format(column)) %}
+    {% endfor %}
+    {% set queries = panelscale._with_sides(panel, panelscale._typed_rows(panel, output, carried)) %}
     {{ return(panelscale._with(
         queries, panelscale._select(panelscale._quote_all(panel.columns) + scaled, queries[-1][0])
     )) }}

@@ -26,7 +26,7 @@
     {% set scaled = panelscale._scale_rows(panel, {'row_id': '_row'}, 'fitted') %}
     {% set columns = ['_given.* exclude (_row)'] %}
     {% for name, sql in scaled.columns.items() %}
-        {% do columns.append(sql ~ ' as ' ~ panelscale._quote(name)) %}
+        {% do columns.append(panelscale._as_output(sql, name, panel.output_type) ~ ' as ' ~ panelscale._quote(name)) %}
     {% endfor %}
     {% set stops = panelscale._input_stops(panel) + ([panelscale._parameters_stop(parameters)] if is_fitted else []) %}
     {{ return(head ~ panelscale._with(queries + scaled.queries, panelscale._select(

@@ -65,7 +65,7 @@
                     'plain_column': feature ~ '_' ~ first.name,
                     'until': sample.history_until if looks_back else sample.dates | max,
                     'tolerance': 'cast(null as double)' if panelscale._compares_scaled_dates(recipe)
-                        else '1e-4' if is_sensitive else '1e-9',
+                        else '1e-4' if is_sensitive else '1e-7' if panel.output_type == 'float' else '1e-9',
                     'is_strict': recipe.steps | length == 1 and not (first.groups or first.stages or looks_back),
                     'is_estimated': recipe.steps[-1].estimates is true,
                 }) %}

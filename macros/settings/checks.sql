@@ -47,6 +47,8 @@
             ) %}
         {% elif name == 'layout' %}
             {% do panelscale._refuse_unknown([value], ['file', 'monthly'], 'Unknown panel_layout') %}
+        {% elif name == 'output_type' %}
+            {% do panelscale._refuse_unknown([value], ['double', 'float'], 'Unknown panel_output_type') %}
         {% elif name == 'timezone' and value not in modules.pytz.all_timezones_set %}
             {% do panelscale._refuse(
                 'Unknown panel_timezone "' ~ value ~ '".'

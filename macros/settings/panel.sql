@@ -28,6 +28,7 @@
         'steps': recipes | sum(attribute='steps', start=[]),
         'features': recipes | sum(attribute='features', start=[]) | unique(case_sensitive=true) | list,
         'scaled': panelscale._scaled_columns(recipes, columns),
+        'output_type': settings.output_type,
         'windows': [settings.train] | select | list + settings.folds,
         'folds': settings.folds,
         'learns': recipes | selectattr('is_fitted') | list != [] and settings.parameters is none,

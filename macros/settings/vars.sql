@@ -55,5 +55,6 @@
         'top_n': none,
         'reports': {},
         'layout': 'file',
+        'output_type': 'double',
     }) }}
 {% endmacro %}

@@ -58,6 +58,7 @@ class Scaler:
     train: Mapping[str, Any] | None = None
     folds: Sequence[Mapping[str, Any]] | None = None
     parameters: str | os.PathLike[str] | None = None
+    output_type: str | None = None
     predictors_only: bool = False
     max_gap: int | None = None
 

@@ -34,7 +34,7 @@ def scaled_columns(staging: Staging, parameters: pa.Table | None, row_count: int
     del columns["non_finite"]
     typed = is_by_date(dates) and staging.models.ref("base_panel")
     rows = macros._rows_by_date(panel, macros._whole_panel(), typed, "true", {})
-    numbers = np.empty((len(names), row_count))
+    numbers = np.empty((len(names), row_count), {"double": np.float64, "float": np.float32}[panel["output_type"]])
 
     runner = Runner(macros, panel, parameters, staging.workspace.runner_database)
     with runner, nullcontext() if staging.is_small else tuned_for_reading(session, is_sorting=not typed):

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+
+# The arguments of `panel`, after its folder.
+SHAPES: dict[str, Any] = {"small": (300, 250), "ten-year": (), "wide": (5000, 250, 158, "B", "float32")}
 
 
 def blocks(symbols: int, dates: int, features: int, frequency: str, number: str) -> Iterator[pa.Table]:

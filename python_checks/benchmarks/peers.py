@@ -4,11 +4,15 @@ Each job imports its own library, so that no process pays for another's.
 """
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
-FEATURES = [f"f{number}" for number in range(7)]
 KEYS = ["symbol", "trade_date"]
+
+
+def features_of(columns: Iterable[str]) -> list[str]:
+    return [name for name in columns if name.startswith("f")]
 
 
 def with_pandas(transform: Callable[[Any], Any]) -> Callable[[str, str], None]:
@@ -19,7 +23,7 @@ def with_pandas(transform: Callable[[Any], Any]) -> Callable[[str, str], None]:
 
         panel = pd.read_parquet(source)
         scaled = pd.DataFrame(transform(panel))
-        if list(scaled) == FEATURES:
+        if list(scaled) == features_of(panel):
             scaled = scaled.add_suffix("_x")
         pd.concat([panel, scaled.set_axis(panel.index)], axis=1).to_parquet(target)
 
@@ -31,7 +35,7 @@ def pandas_default(panel: Any) -> Any:
     import pandas as pd
 
     assert not panel.duplicated(KEYS).any()
-    x = panel[FEATURES].replace([np.inf, -np.inf], np.nan)
+    x = panel[features_of(panel)].replace([np.inf, -np.inf], np.nan)
     by_date = x.groupby(panel.trade_date).transform
     low = by_date("min")
     recipes = {
@@ -48,9 +52,10 @@ def polars_default(source: str, target: str) -> None:
     import polars as pl
 
     panel = pl.scan_parquet(source)
-    valid = {name: pl.when(pl.col(name).is_finite()).then(pl.col(name)) for name in FEATURES}
+    features = features_of(panel.collect_schema())
+    valid = {name: pl.when(pl.col(name).is_finite()).then(pl.col(name)) for name in features}
     statistics = {"repeats": pl.len() - pl.col("symbol").n_unique()}
-    for name in FEATURES:
+    for name in features:
         x = pl.col(name)
         statistics |= {
             f"{name}_zscore_centre": x.mean(),
@@ -65,7 +70,7 @@ def polars_default(source: str, target: str) -> None:
     scaled = {
         f"{name}_{recipe}": (valid[name] - pl.col(f"{name}_{recipe}_centre")) / pl.col(f"{name}_{recipe}_spread")
         for recipe in ["zscore", "robust", "minmax"]
-        for name in FEATURES
+        for name in features
     }
     joined = panel.join(by_date.lazy(), on="trade_date", how="left", maintain_order="left")
     joined.select(*panel.collect_schema(), **scaled).sink_parquet(target, compression="uncompressed", statistics=False)
@@ -83,7 +88,7 @@ def pyspark_default(source: str, target: str) -> None:
     session.conf.set("spark.sql.codegen.maxFields", "1000")
     panel = session.read.parquet(source)
     assert panel.groupBy(KEYS).count().where("count > 1").isEmpty()
-    valid = {name: f.when(f.abs(name) < float("inf"), f.col(name)) for name in FEATURES}
+    valid = {name: f.when(f.abs(name) < float("inf"), f.col(name)) for name in features_of(panel.columns)}
     statistics, scaled = [], {}
     for name, x in valid.items():
         # Sorting a date's values is exact too, and much quicker than a grouped percentile().
@@ -100,17 +105,18 @@ def pyspark_default(source: str, target: str) -> None:
             column = f"{name}_{recipe}"
             statistics += [centre.alias(f"{column}_centre"), spread.alias(f"{column}_spread")]
             scaled[column] = ((x - f.col(f"{column}_centre")) / f.col(f"{column}_spread")).alias(column)
-    columns = [scaled[f"{name}_{recipe}"] for recipe in ["zscore", "robust", "minmax"] for name in FEATURES]
+    columns = [scaled[f"{name}_{recipe}"] for recipe in ["zscore", "robust", "minmax"] for name in valid]
     joined = panel.join(f.broadcast(panel.groupBy("trade_date").agg(*statistics)), "trade_date", "left")
     joined.select(*panel.columns, *columns).write.option("parquet.enable.dictionary", "false").parquet(target)
     report = [statistic(name) for name in scaled for statistic in (f.count, f.avg, f.stddev_pop, f.min, f.max)]
     print(session.read.parquet(target).agg(*report).collect())
 
 
-def qlib_zscore(panel: Any) -> Any:
-    from qlib.data.dataset.processor import CSZScoreNorm
+def by_qlib(processor: str, panel: Any) -> Any:
+    from qlib.data.dataset import processor as processors
 
-    return CSZScoreNorm()(panel.rename(columns={"trade_date": "datetime"}).set_index(["datetime", "symbol"])[FEATURES])
+    indexed = panel.rename(columns={"trade_date": "datetime"}).set_index(["datetime", "symbol"])
+    return getattr(processors, processor)()(indexed[features_of(panel)])
 
 
 def polars_ta_neutralize(source: str, target: str) -> None:
@@ -119,8 +125,8 @@ def polars_ta_neutralize(source: str, target: str) -> None:
 
     panel = pl.read_parquet(source)
     y, size = pl.col("y"), pl.col("size")
-    for name in FEATURES:
-        x = pl.col(name)
+    for name in features_of(panel.columns):
+        x = pl.col(name).cast(pl.Float64)
         # cs_quantile takes the nearest value. These are interpolated, so that the outputs can be compared.
         clipped = x.clip(x.quantile(0.01, "linear"), x.quantile(0.99, "linear")).over("trade_date")
         # Demeaning within industries gives the same residual as 30 dummies, several times as fast.
@@ -133,12 +139,34 @@ def polars_ta_neutralize(source: str, target: str) -> None:
     panel.write_parquet(target, compression="uncompressed")
 
 
+def polars_neutralize(source: str, target: str) -> None:
+    """The closed form of the fit, with the features side by side."""
+    import polars as pl
+
+    panel, scaled = pl.read_parquet(source), []
+    group = pl.col("trade_date").rank("dense").cast(pl.Int32) * 1000 + pl.col("industry").rank("dense").cast(pl.Int32)
+    keyed = panel.with_columns(pl.col("trade_date").set_sorted(), group=group, size=pl.col("market_cap").log())
+    for name in features_of(panel.columns):
+        x, y, size = pl.col(name).cast(pl.Float64), pl.col("y"), pl.col("size")
+        clipped = x.clip(*(x.quantile(share, "linear").over("trade_date") for share in (0.01, 0.99)))
+        scaled.append(
+            keyed.lazy()
+            .select("trade_date", "group", y=clipped, size=pl.when(x.is_not_null()).then(size))
+            .with_columns(column - column.mean().over("group") for column in (y, size))
+            .with_columns(y - size * ((y * size).sum() / (size * size).sum()).over("trade_date"))
+            .select(((y - y.mean().over("trade_date")) / y.std(ddof=0).over("trade_date")).alias(f"{name}_x"))
+        )
+    columns = [frame.to_series() for frame in pl.collect_all(scaled)]
+    panel.with_columns(columns).write_parquet(target, compression="uncompressed", statistics=False)
+
+
 def skfolio_gauss_rank(panel: Any) -> Any:
     from skfolio.preprocessing import CSGaussianRankScaler
 
     # The benchmark's panels are complete and sorted, so a reshape gives skfolio its dates-by-assets matrix.
     scaler, dates = CSGaussianRankScaler(scale=False), panel.trade_date.nunique()
-    return {name: scaler.fit_transform(panel[name].to_numpy().reshape(dates, -1)).ravel() for name in FEATURES}
+    matrices = {name: panel[name].to_numpy().reshape(dates, -1) for name in features_of(panel)}
+    return {name: scaler.fit_transform(matrix).ravel() for name, matrix in matrices.items()}
 
 
 def scipy_yeo_johnson(panel: Any) -> Any:
@@ -147,13 +175,14 @@ def scipy_yeo_johnson(panel: Any) -> Any:
     def transform(x: Any) -> Any:
         return stats.yeojohnson(x, stats.yeojohnson_normmax(x.dropna().to_numpy()))
 
-    return {name: panel.groupby("trade_date")[name].transform(transform) for name in FEATURES}
+    return {name: panel.groupby("trade_date")[name].transform(transform) for name in features_of(panel)}
 
 
 def pandas_rolling(panel: Any) -> Any:
-    recent = panel.groupby("symbol")[FEATURES].rolling(60, min_periods=40)
+    features = features_of(panel)
+    recent = panel.groupby("symbol")[features].rolling(60, min_periods=40)
     mean, std = (values.droplevel(0).sort_index() for values in (recent.mean(), recent.std(ddof=0)))
-    return (panel[FEATURES] - mean) / std
+    return (panel[features] - mean) / std
 
 
 def pandas_training_set(source: str, target: str) -> None:
@@ -187,7 +216,9 @@ JOBS = {
     "pandas_training_set": pandas_training_set,
     "polars": polars_default,
     "pyspark": pyspark_default,
-    "qlib": with_pandas(qlib_zscore),
+    "qlib_zscore": with_pandas(partial(by_qlib, "CSZScoreNorm")),
+    "qlib_rank": with_pandas(partial(by_qlib, "CSRankNorm")),
+    "polars_neutralize": polars_neutralize,
     "polars_ta": polars_ta_neutralize,
     "skfolio": with_pandas(skfolio_gauss_rank),
     "scipy": with_pandas(scipy_yeo_johnson),

@@ -7,9 +7,8 @@ import time
 from pathlib import Path
 from typing import Any
 
-import duckdb
 import numpy as np
-import pyarrow.parquet as pq
+from beside_peers import PEERS_SCRIPT, ROLLING, check_equal, peers, sample, training
 from factors import alphalens, evidence
 from forms import forms
 from from_python import frames, live
@@ -17,18 +16,6 @@ from measure import BIN, FOLDER, OUTPUTS, PROJECT, Cost, build, heading, median,
 from panels import panel, rewritten
 from width import NEUTRALIZE, audit, width
 
-PEERS_SCRIPT = Path(__file__).with_name("peers.py")
-ROLLING = {"zscore": {"window": 60, "min_periods": 40}}
-# peer: (work, our recipe, the largest difference allowed)
-PEERS: dict[str, tuple[str, list[Any] | None, float]] = {
-    "pandas": ("default build", None, 1e-9),
-    "polars": ("default build", None, 1e-9),
-    "qlib": ("z-score", [{"zscore": {"ddof": 1}}], 1e-9),
-    "polars_ta": ("winsorize, neutralize, z-score", ["winsorize", NEUTRALIZE, "zscore"], 1e-8),
-    "skfolio": ("Gauss rank", ["gauss_rank"], 1e-9),
-    "scipy": ("Yeo-Johnson per date", ["yeo_johnson"], 1e-4),
-    "pandas_rolling": ("rolling z-score", [ROLLING], 1e-8),
-}
 PLAIN_STEPS = """zscore robust minmax mad mean_norm demean maxabs decimal winsorize winsorize_mad winsorize_sigma
     rank gauss_rank bucket log log1p log_max arctan binarize l2 yeo_johnson
     fill_mean fill_median fill_value fill_last fill_em is_missing"""
@@ -40,65 +27,6 @@ STEPS: dict[str, list[Any]] = {name: [name] for name in PLAIN_STEPS.split()} | {
     "rolling zscore": [ROLLING],
     "rolling rank": [{"rank": {"window": 60}}],
 }
-
-
-def check_equal(theirs: Path, tolerance: float) -> None:
-    """A file must have our rows in our order. A folder from Spark has no order, and is matched by key."""
-    ours = OUTPUTS / "ml_dataset_scaled.parquet"
-    names = pq.read_schema(ours).names
-    assert names == pq.ParquetDataset(theirs).schema.names
-    differs = ["a.symbol is distinct from b.symbol", "a.trade_date is distinct from b.trade_date"] + [
-        f"(a.{name} is null) <> (b.{name} is null) or abs(a.{name} - b.{name}) > {tolerance} * (1 + abs(b.{name}))"
-        for name in names
-        if name.startswith("f")
-    ]
-    by_key = f"full join '{theirs}/*.parquet' b using (symbol, trade_date)"
-    join = by_key if theirs.is_dir() else f"positional join '{theirs}' b"
-    query = f"select count(*) from '{ours}' a {join} where {' or '.join(differs)}"
-    assert duckdb.execute(query).fetchall() == [(0,)], f"{theirs} differs from ours"
-
-
-def peers(repeats: int, only: list[str]) -> None:
-    heading("work", "peer", "peer's cost", "ours", "our speed", "our memory")
-    script = [PROJECT / ".venv-bench/bin/python", PEERS_SCRIPT]
-    for peer in only or PEERS:
-        work, steps, tolerance = PEERS[peer]
-        ours, theirs = [], []
-        for _ in range(repeats):
-            shutil.rmtree(OUTPUTS, ignore_errors=True)
-            ours.append(build(panel(FOLDER), recipes=steps and {"x": steps}))
-            theirs.append(run(*script, peer, panel(FOLDER), OUTPUTS / "peer.parquet"))
-        check_equal(OUTPUTS / "peer.parquet", tolerance)
-        we, they = median(ours), median(theirs)
-        row(work, peer, they, we, f"{they.seconds / we.seconds:.2f}x", f"{we.gigabytes / they.gigabytes:.0%}")
-
-
-def training(repeats: int, only: list[str]) -> None:
-    heading("panel", "pandas", "ours", "our speed", "ours with z-scores alone")
-    quarterly = """
-        select symbol, date_trunc('quarter', trade_date) as period, min(trade_date) as first,
-            first + to_days(100 + (hash(symbol, period) % 120)::int) as announced, 1e8 * avg(f0) as earnings
-        from source group by symbol, period"""
-    shapes: dict[str, Any] = {"small": (300, 250), "ten-year": (), "wide": (5000, 250, 158, "B", "float32")}
-    for name, shape in shapes.items():
-        if only and name not in only:
-            continue
-        source, ours, theirs, plain = panel(FOLDER, *shape), [], [], []
-        reports = rewritten(source, "reports.parquet", f"select * exclude (first) from ({quarterly})")
-        settings: dict[str, Any] = {
-            "attributes": {"path": str(reports), "date": "announced", "period": "period", "max_age": 400},
-            "columns": {"f_yield": "earnings / market_cap"},
-            "returns": {"price": "market_cap", "horizons": [5, 20]},
-            "label": [],
-            "features": {"regex": "^f[0-9_]"},
-        }
-        for _ in range(repeats):
-            plain.append(build(source, recipes={"x": ["zscore"]}))
-            ours.append(build(source, recipes={"x": ["zscore"]}, **settings))
-            theirs.append(run(BIN / "python", PEERS_SCRIPT, "pandas_training_set", source, OUTPUTS / "peer.parquet"))
-        check_equal(OUTPUTS / "peer.parquet", 1e-9)
-        we, they = median(ours), median(theirs)
-        row(name, they, we, f"{they.seconds / we.seconds:.2f}x", median(plain))
 
 
 def steps(repeats: int, only: list[str]) -> None:
@@ -224,6 +152,7 @@ if __name__ == "__main__":
         section.__name__: section
         for section in [
             peers,
+            sample,
             training,
             live,
             frames,
