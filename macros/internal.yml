@@ -10,6 +10,7 @@ macros:
   - {name: _all_rows_of, docs: *hidden}
   - {name: _are_tests_asked_for, docs: *hidden}
   - {name: _as_number, docs: *hidden}
+  - {name: _as_output, docs: *hidden}
   - {name: _as_period, docs: *hidden}
   - {name: _as_saved, docs: *hidden}
   - {name: _as_time, docs: *hidden}
@@ -30,7 +31,6 @@ macros:
   - {name: _by_features, docs: *hidden}
   - {name: _can_share, docs: *hidden}
   - {name: _cell_keys, docs: *hidden}
-  - {name: _cell_profile, docs: *hidden}
   - {name: _chain, docs: *hidden}
   - {name: _changed_by_cut, docs: *hidden}
   - {name: _checked_panel, docs: *hidden}
@@ -114,6 +114,7 @@ macros:
   - {name: _has_drafted, docs: *hidden}
   - {name: _has_instants, docs: *hidden}
   - {name: _has_offset, docs: *hidden}
+  - {name: _has_plain_statistics, docs: *hidden}
   - {name: _histogram, docs: *hidden}
   - {name: _holder, docs: *hidden}
   - {name: _holds_numbers, docs: *hidden}
@@ -131,7 +132,7 @@ macros:
   - {name: _is_blank, docs: *hidden}
   - {name: _is_built, docs: *hidden}
   - {name: _is_given_ranks, docs: *hidden}
-  - {name: _is_non_finite, docs: *hidden}
+  - {name: _is_given_windows, docs: *hidden}
   - {name: _is_one_expression, docs: *hidden}
   - {name: _is_open, docs: *hidden}
   - {name: _is_purged, docs: *hidden}
@@ -150,6 +151,7 @@ macros:
   - {name: _label_settings, docs: *hidden}
   - {name: _label_span, docs: *hidden}
   - {name: _lacks, docs: *hidden}
+  - {name: _largest_number, docs: *hidden}
   - {name: _layout, docs: *hidden}
   - {name: _learned, docs: *hidden}
   - {name: _learned_names, docs: *hidden}
@@ -214,6 +216,7 @@ macros:
   - {name: _origins, docs: *hidden}
   - {name: _output_dir, docs: *hidden}
   - {name: _output_names, docs: *hidden}
+  - {name: _overflows, docs: *hidden}
   - {name: _own_nodes, docs: *hidden}
   - {name: _panel, docs: *hidden}
   - {name: _panel_features, docs: *hidden}
@@ -239,7 +242,9 @@ macros:
   - {name: _predictors, docs: *hidden}
   - {name: _printed_number, docs: *hidden}
   - {name: _profile, docs: *hidden}
+  - {name: _profile_measures, docs: *hidden}
   - {name: _profile_to_test, docs: *hidden}
+  - {name: _profiled_cells, docs: *hidden}
   - {name: _profiled_extras, docs: *hidden}
   - {name: _project, docs: *hidden}
   - {name: _project_out, docs: *hidden}
@@ -412,6 +417,7 @@ macros:
   - {name: _typed_side, docs: *hidden}
   - {name: _union, docs: *hidden}
   - {name: _unpivot, docs: *hidden}
+  - {name: _unpivoted, docs: *hidden}
   - {name: _unreadable_values, docs: *hidden}
   - {name: _unrendered_relation, docs: *hidden}
   - {name: _until_end, docs: *hidden}

@@ -18,12 +18,16 @@ class Rows:
         self.keys, self.count = keys, keys.num_rows
         numbers = keys["date_number"].to_numpy()
         self.dates = (numbers - numbers[:1].sum()).astype(np.int32)
-        self.date_count = int(self.dates[-1:].sum()) + 1
+        self.date_count = int(self.dates.max(initial=-1)) + 1
 
     @cached_property
     def date_bounds(self) -> np.ndarray:
         """Where each date starts, and where the last ends."""
         return np.searchsorted(self.dates, np.arange(self.date_count + 1))
+
+    def section_bounds(self, width: int) -> np.ndarray:
+        """The same for the cells of `width` features."""
+        return np.append(self.date_bounds[:-1] + self.count * np.arange(width)[:, None], self.count * width)
 
     @cached_property
     def in_universe(self) -> np.ndarray:
@@ -32,7 +36,9 @@ class Rows:
 
     @cached_property
     def symbols(self) -> np.ndarray:
-        return numbered(self.keys["symbol"]).to_numpy()
+        numbers = numbered(self.keys["symbol"]).to_numpy()
+        # NumPy sorts 16 bits by radix.
+        return numbers.astype(np.min_scalar_type(numbers.max(initial=0)))
 
     @cached_property
     def with_numbered_groups(self) -> dict[str, Column]:

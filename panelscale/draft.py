@@ -85,7 +85,7 @@ class Draft:
             yield part
 
     def part(self, batch: Batch) -> Part:
-        scaled, profile, em_runs = self.runner.scale(batch["keys"], batch["values"], batch["non_finite"])
+        scaled, profile, em_runs = self.runner.scale(batch["keys"], batch["values"], is_profiled=True)
         saved = batch["saved"]
         table = pa.table([*saved.columns, *map(scaled.get, self.scaled)], saved.column_names + self.scaled)
         return Part(table, batch["keys"], profile, em_runs)

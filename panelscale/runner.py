@@ -12,10 +12,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from panelscale.aggregates import of_each_run
 from panelscale.build import Session
 from panelscale.cells import Column, Rows, apart_by_feature, beside_cells, end_to_end, in_cell_order, unquoted
+from panelscale.features import Features
 from panelscale.fills import estimate_by_date
 from panelscale.macros import Macros
+from panelscale.moving import Blocks
 from panelscale.order_statistics import average_ranks, quantiles
 
 # With fewer, planning a query is much of its cost.
@@ -35,6 +38,7 @@ SKIPPED_OPTIMIZERS = (
 Result = TypeVar("Result")
 # A column of the cells, such as x_given or x_zscore -> feature -> its values.
 Values = dict[str, dict[str, Column]]
+Cells = dict[str, Column]
 
 
 class Pass(NamedTuple):
@@ -42,6 +46,7 @@ class Pass(NamedTuple):
 
     stages: list[dict[str, Any]]
     one_date_stages: list[dict[str, Any]] | None
+    moving: dict[str, str] | None
     input: str
     unserved: str | None
     reads_given: bool
@@ -58,7 +63,7 @@ class Chain(NamedTuple):
     features: list[str]
     passes: list[Pass]
     results: dict[str, str]
-    profile_sql: str
+    profile: dict[str, Any]
 
 
 class Scaled(NamedTuple):
@@ -81,6 +86,7 @@ class Runner:
         self.profiles_all = True
         self.macros, self.parameters, self.output_type = macros, parameters, panel["output_type"]
         self.database = database.cursor() if database else runner_database()
+        self.features = Features(macros, self.database)
         self.pool = ThreadPoolExecutor(WORKERS)
         self.forget()
 
@@ -96,15 +102,14 @@ class Runner:
         self.past_keys: pa.Table | None = None
         self.past_values: dict[tuple[int, str, str, str], Column] = {}
 
-    def scale(self, keys: pa.Table, values: pa.Table, non_finite: pa.Table | None = None) -> Scaled:
-        """Given which values were NaN or infinite, it profiles each date too."""
-        return self.run_chains(self.chains, keys, values, non_finite)
+    def scale(self, keys: pa.Table, values: pa.Table, is_profiled: bool = False) -> Scaled:
+        return self.run_chains(self.chains, keys, values, is_profiled)
 
     def remember(self, keys: pa.Table, values: pa.Table) -> None:
         """For rows that are only looked back at."""
-        self.run_chains([up_to_its_windows(chain) for chain in self.chains], keys, values, None)
+        self.run_chains([up_to_its_windows(chain) for chain in self.chains], keys, values, False)
 
-    def run_chains(self, chains: list[Chain], keys: pa.Table, values: pa.Table, non_finite: pa.Table | None) -> Scaled:
+    def run_chains(self, chains: list[Chain], keys: pa.Table, values: pa.Table, is_profiled: bool) -> Scaled:
         dates = keys["trade_date"].to_numpy()
         last_number = self.past_keys["date_number"][-1].as_py() if self.past_keys else 0
         numbers = last_number + np.cumsum(np.concatenate([[True], dates[1:] != dates[:-1]])[: len(dates)])
@@ -113,10 +118,12 @@ class Runner:
         rows = Rows(keys)
         history = Rows(pa.concat_tables([self.past_keys, keys])) if self.past_keys else rows
         latest = history.latest(self.reach) if self.reach else None
+        in_universe = keys["in_universe"] if "in_universe" in keys.column_names else None
 
         columns, profiles, em_runs = dict[str, Column](), list[pa.Table](), list[dict[str, Any]]()
         for number, chain in enumerate(chains):
-            known: Values = {"x_given": {feature: values[feature] for feature in chain.features}}
+            usable = {name: self.features.usable(name, values[name], in_universe) for name in chain.features}
+            known: Values = {"x_given": {name: x for name, (x, _) in usable.items()}}
             for place, each in enumerate(chain.passes, 1):
                 given = {"x": known[each.input]} | ({"unserved": known[each.unserved]} if each.unserved else {})
                 given |= {"x_given": known["x_given"]} if each.reads_given else {}
@@ -129,14 +136,16 @@ class Runner:
                     em_runs += runs
                 if each.stages and each.one_date_stages and rows.date_count == 1:
                     known |= self.run_last_date(each._replace(stages=each.one_date_stages), history, given, rows.count)
+                elif each.stages and each.moving:
+                    known |= self.run_moving(each, each.moving, history, rows, given)
                 elif each.stages:
                     known |= self.run_pass(each, history if each.reach else rows, given, rows.count)
                 if each.input not in ["x_given", *chain.results.values(), *(p.input for p in chain.passes[place:])]:
                     del known[each.input]
             for recipe, output in chain.results.items():
                 columns |= {f"{name}_{recipe}": self.stored(x, f"{name}_{recipe}") for name, x in known[output].items()}
-            if non_finite is not None:
-                known["is_non_finite"] = {feature: non_finite[feature] for feature in chain.features}
+            if is_profiled:
+                known["is_non_finite"] = {name: flags for name, (_, flags) in usable.items()}
                 features = [name for name in chain.features if self.profiles_all or may_warn(chain, rows, known, name)]
                 profiles += self.in_parts(partial(self.profile, chain, rows, known), features, rows) if features else []
 
@@ -175,8 +184,20 @@ class Runner:
         given = {role: {name: x.take(reached) for name, x in columns.items()} for role, columns in given.items()}
         return self.run_pass(each, Rows(history.keys.take(reached)), given, kept)
 
-    def run_pass(self, each: Pass, rows: Rows, given: Values, kept: int) -> Values:
-        """The pass's outputs on the last `kept` of the rows."""
+    def run_moving(self, each: Pass, aggregates: dict[str, str], history: Rows, rows: Rows, given: Values) -> Values:
+        blocks, past = Blocks(history.symbols, each.reach + 1, rows.count), history.count - rows.count
+        own = {role: {name: x[past:] for name, x in columns.items()} for role, columns in given.items()}
+
+        def windows(features: list[str]) -> dict[str, Column]:
+            found = [blocks.aggregates(aggregates, given["x"][feature]) for feature in features]
+            return {name: pa.chunked_array([columns[name] for columns in found]) for name in aggregates}
+
+        return self.run_pass(each, rows, own, rows.count, windows)
+
+    def run_pass(
+        self, each: Pass, rows: Rows, given: Values, kept: int, supplied: Callable[[list[str]], Cells] = lambda _: {}
+    ) -> Values:
+        """The pass's outputs on the last `kept` of the rows. `supplied` gives some features' cells more columns."""
         x = given["x"]
         groupings = {tuple(stage["groups"]) for stage in each.stages if stage["statistics"]}
         partitions = {groups: rows.symbols if each.reach else rows.partitions(groups) for groups in groupings}
@@ -187,13 +208,16 @@ class Runner:
             else:
                 parts = apart_by_feature(partitions[tuple(stage["groups"])], len(features))
             if stage["probabilities"]:
-                tables = {"quantiles": quantiles_by_part([x[name] for name in features], rows, stage["probabilities"])}
+                tables = {"supplied": quantiles_by_part([x[name] for name in features], rows, stage["probabilities"])}
+            elif stage["aggregates"]:
+                found = of_each_run(stage["aggregates"], cells, rows.section_bounds(len(features)))
+                tables = {"supplied": pa.table(found | {"part": np.arange(len(features) * rows.date_count)})}
             else:
                 tables = {"cells": pa.table(cells | {"part": parts})}
             return beside_cells(query(self.database, stage["statistics"], tables), parts)
 
         def run(features: list[str]) -> Values:
-            cells = rows.cells(features, each.scope, select(given, features))
+            cells = rows.cells(features, each.scope, select(given, features)) | supplied(features)
             if each.stages[-1]["is_numbered"]:
                 cells |= rows.numbering(len(features), each.scope)
             if each.needs_ranks:
@@ -220,12 +244,15 @@ class Runner:
 
     def profile(self, chain: Chain, rows: Rows, known: Values, features: list[str]) -> pa.Table:
         cells = {name: end_to_end(columns) for name, columns in select(known, features).items()}
-        cells["section"] = apart_by_feature(rows.dates, len(features))
-        profile = query(self.database, chain.profile_sql, {"cells": pa.table(cells)})
-        positions, dates = np.divmod(profile["section"].to_numpy().astype(int), rows.date_count)
-        names = pc.binary_join_element_wise(pa.array(features).take(positions), profile["scaled_feature"], "")
-        profile = profile.set_column(0, "trade_date", rows.keys["trade_date"].take(rows.date_bounds[dates]))
-        return profile.set_column(profile.column_names.index("scaled_feature"), "scaled_feature", names)
+        bounds = rows.section_bounds(len(features))
+        positions, dates = np.divmod(np.arange(len(bounds) - 1), rows.date_count)
+        measured = of_each_run(chain.profile["aggregates"], cells, bounds) | {
+            "feature": pa.array(features).take(positions),
+            "trade_date": rows.keys["trade_date"].take(rows.date_bounds[dates]),
+            "row_count": np.diff(bounds),
+        }
+        sql = f"select trade_date, {', '.join(chain.profile['items_of'])} from measured"
+        return query(self.database, sql, {"measured": pa.table(measured)})
 
 
 def runner_database() -> Session:
@@ -249,7 +276,7 @@ def compile_chain(macros: Macros, recipes: list[dict[str, Any]], has_universe: b
         recipes[0]["features"],
         [Pass(**each) for each in macros._runner_passes(plan, has_universe)],
         {name: node["output"] for name, node in plan["results"].items()},
-        macros._cell_profile("cells", {"section": "section"}, plan["results"]),
+        macros._profile_measures(macros._profiled_cells(plan["results"])),
     )
 
 

@@ -38,13 +38,13 @@ def by_view(frame, panel):
 def by_runner(frame, panel, dates_per_batch=4):
     rows = frame.groupby("trade_date").size()
     sizes = [int(rows.iloc[start : start + dates_per_batch].sum()) for start in range(0, len(rows), dates_per_batch)]
-    values = {name: MACROS._in_universe(MACROS._quote(name), panel["universe"]) for name in panel["features"]}
+    values = {name: MACROS._quote(name) for name in panel["features"]}
     columns = {"keys": MACROS._cell_keys(panel, panel["steps"]), "values": values}
     parameters = DATABASE.table("parameters").to_arrow_table() if panel["learns"] else None
     with Runner(MACROS, panel, parameters) as runner:
         tables = [
             pa.table(runner.scale(**batch).columns | {key: batch["keys"][key] for key in KEYS})
-            for batch in read_batches(DATABASE, columns, "stg_panel order by trade_date", sizes)
+            for batch in read_batches(DATABASE, columns, "stg_panel order by trade_date", sizes or [0])
         ]
     return pa.concat_tables(tables).to_pandas().set_index(KEYS)
 

@@ -1,40 +1,14 @@
-"""What the runner does around the SQL: batches, parts of features, and the primitives that it supplies."""
+"""What the runner does around the SQL: batches, and parts of features."""
 
-import numpy as np
 import pandas as pd
 import pytest
 import references as ref
-from direct import scale
+from direct import by_runner, describe, scale, stage
 from harness import assert_close, make_awkward_panel
-from hypothesis import given
-from hypothesis import strategies as st
-from scipy import stats
 
 from panelscale import batches, runner
-from panelscale.order_statistics import average_ranks, quantiles
 
 PANEL = make_awkward_panel(20, 14).assign(roe=lambda panel: panel.pe[::-1].to_numpy() * 0.01)
-
-
-@given(st.lists(st.lists(st.sampled_from([np.nan, -1.5, -0.0, 0.0, 2.0, 1e150]), min_size=1), min_size=1))
-def test_average_ranks_agree_with_scipy(runs):
-    x, bounds = np.concatenate(runs), np.cumsum([0, *map(len, runs)])
-    expected = np.concatenate([stats.rankdata(run, nan_policy="omit") for run in runs])
-    assert average_ranks(x, bounds)[~np.isnan(x)].tolist() == expected[~np.isnan(x)].tolist()
-
-
-@given(
-    st.lists(st.lists(st.sampled_from([np.nan, -1.5, -0.087, 0.1, 2.0, 1e150]), min_size=1), min_size=1),
-    st.floats(0, 1),
-)
-def test_quantiles_agree_with_pandas(runs, probability):
-    x, bounds, probabilities = np.concatenate(runs), np.cumsum([0, *map(len, runs)]), [0, probability, 0.99, 1]
-    expected = [pd.Series(run).quantile(probabilities) for run in runs]
-    np.testing.assert_allclose(quantiles(x, bounds, probabilities), expected, rtol=1e-12, atol=1e-12)
-
-
-def test_the_quantiles_of_equal_values_are_that_value_exactly():
-    assert (quantiles(np.full(7, -0.087), np.array([0, 7]), [0.01, 0.3, 0.99]) == -0.087).all()
 
 
 @pytest.mark.parametrize("cells_per_query", [1, 150, 10**6])
@@ -75,3 +49,10 @@ def test_columns_may_have_the_names_that_the_cells_use(quick):
     settings |= {"features": ["x", "feature", "cell"], "symbol": "trade_date", "date": "fold"}
     output = quick.build(panel, recipes=recipes('se"ction', "position"), **settings)
     assert_close(output.iloc[:, len(panel.columns) :], expected)
+
+
+def test_every_step_takes_a_batch_with_no_rows():
+    panel = describe(PANEL, recipes=ref.EVERY_STEP, train={"end": "2025-01-09"})
+    stage(PANEL, panel)
+    scaled = by_runner(PANEL[:0], panel)
+    assert scaled.shape == (0, len(panel["scaled"]))

@@ -9,13 +9,15 @@
     {% set passes = [] %}
     {% for pass in plan.passes %}
         {% set step, output = pass.step, pass.nodes[0].output %}
+        {% set moving = step.statistics if panelscale._is_given_windows(step) else none %}
         {% set zscore = step.estimates and panelscale._passes([
             {'name': 'zscore', 'steps': [panelscale._parse_step('zscore', step.where)]}
         ]).passes[0] %}
         {% do passes.append({
             'stages': panelscale._runner_stages(pass, context),
-            'one_date_stages': panelscale._runner_stages(pass, context, is_one_date=true)
-                if step.scope == 'window' and not (step.ranks or step.counts_dates or step.stages) else none,
+            'one_date_stages': panelscale._runner_stages(pass, context, is_one_date=true) if step.scope == 'window'
+                and not (step.ranks or step.counts_dates or step.stages or moving) else none,
+            'moving': moving,
             'input': pass.input,
             'unserved': pass.unserved,
             'reads_given': step.reads_given is true,
@@ -39,28 +41,45 @@
 {% endmacro %}
 
 
+{# Whether the runner can supply all of a stage's statistics. #}
+{% macro _has_plain_statistics(stage) %}
+    {% set plain = ['count(x)', 'avg(x)', 'stddev_pop(x)', 'stddev_samp(x)', 'min(x)', 'max(x)'] %}
+    {{ return(stage.statistics and not (stage.repeat or stage.statistics.values() | reject('in', plain) | list)) }}
+{% endmacro %}
+
+
+{% macro _is_given_windows(step) %}
+    {{ return(step.scope == 'window' and panelscale._has_plain_statistics(step) and not (step.ranks or step.stages)) }}
+{% endmacro %}
+
+
 {# The columns of a stage's `sql` are added to the cells, and those of the last stage are the pass's outputs.
    Where there is a query of `statistics`, `sql` finds those beside each cell. Otherwise it may take its own, which
-   is what `is_numbered` cells are for. Given `probabilities`, that query reads each date's quantiles, not its cells.
+   is what `is_numbered` cells are for. If the runner supplies each date's `aggregates`, or its quantiles at
+   `probabilities`, that query reads them and not the cells.
    For one date, a moving window is just a group: the rows of a symbol that it reaches. #}
 {% macro _runner_stages(pass, context, is_one_date=false) %}
     {% set step, stages = pass.step, [] %}
     {% set is_default = pass.input == 'x_given'
-        and pass.nodes | selectattr('step.text', 'in', panelscale._plain_steps()) | list == pass.nodes %}
+        and pass.nodes | map(attribute='step.text') | sort == panelscale._plain_steps() | sort %}
     {% set can_group = is_one_date
         or step.scope not in ['window', 'fit'] and (panelscale._is_given_ranks(step) or not step.ranks) %}
     {% for stage in ([] if step.scope == 'fit' else step.stages) + [dict(step, stages=[])] %}
         {% set is_grouped = can_group and stage.statistics and not is_default %}
-        {% set rest = dict(stage, statistics={}, derived={}, repeat=none) if is_grouped else stage %}
+        {% set rest = dict(stage, statistics={}, derived={}, repeat=none) if is_grouped
+            else dict(stage, statistics={}, terms=[stage.derived] + (stage.terms or []))
+            if panelscale._is_given_windows(step) else stage %}
         {% set groups = [panelscale._group_of(step), stage.by] | select | list %}
-        {% set is_given_quantiles = is_grouped and not (groups or is_one_date)
-            and stage.statistics | list == ['_quantiles'] %}
-        {% set probabilities = stage.probabilities if is_given_quantiles and stage.probabilities else [] %}
+        {% set is_by_date = is_grouped and step.scope == 'date' and not groups %}
+        {% set aggregates = stage.statistics if is_by_date and panelscale._has_plain_statistics(stage) else {} %}
+        {% set probabilities = is_by_date and stage.statistics | list == ['_quantiles'] and stage.probabilities or [] %}
         {% do stages.append({
             'sql': panelscale._runner_outputs(dict(pass, step=rest), context, is_default) if loop.last
                 else panelscale._runner_terms(rest, pass.name),
             'replaces': stage.replaces or [],
-            'statistics': panelscale._statistics_by_part(stage, pass.name, probabilities) if is_grouped else none,
+            'statistics': panelscale._statistics_by_part(stage, pass.name, aggregates or probabilities)
+                if is_grouped else none,
+            'aggregates': aggregates,
             'probabilities': probabilities | map('float') | list,
             'groups': groups,
             'is_numbered': (rest.statistics or {}) != {},
@@ -71,8 +90,9 @@
 
 
 {# The runner numbers the partitions from 0, as `part`, and finds a cell's statistics by position. #}
-{% macro _statistics_by_part(stage, name, is_given_quantiles) %}
-    {% set queries = panelscale._with_derived([('given', 'select * from quantiles')], stage, name) if is_given_quantiles
+{% macro _statistics_by_part(stage, name, is_supplied) %}
+    {% set supplied = [('given', panelscale._select(['part'] + stage.statistics | list, 'supplied'))] %}
+    {% set queries = panelscale._with_derived(supplied, stage, name) if is_supplied
         else panelscale._grouped_statistics(stage, name, 'cells', ['part'], is_fitted=false) %}
     {{ return(panelscale._with(queries, 'select * exclude (part) from ' ~ queries[-1][0] ~ '\norder by part')) }}
 {% endmacro %}

@@ -14,6 +14,8 @@
         'named_months': ['%d %b %Y', '%b %d %Y'],
         'wall_clock': 'timezone({1}, try_cast({0} as timestamptz))',
         'quantiles': 'quantile_cont({0}, [{1}])',
+        'list': '[{0}]',
+        'streamed': 'not materialized ',
         'last_valid': 'last_value(x ignore nulls)',
         'all_but': '* exclude ({0})',
         'row_number': 'row_number() over ()',

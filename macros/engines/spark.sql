@@ -12,6 +12,8 @@
         'named_months': ['d MMM yyyy', 'MMM d yyyy'],
         'wall_clock': 'from_utc_timestamp(try_cast({0} as timestamp), {1})',
         'quantiles': 'percentile({0}, array({1}))',
+        'list': 'array({0})',
+        'streamed': '',
         'last_valid': 'last_value(x, true)',
         'all_but': '* except ({0})',
         'row_number': 'monotonically_increasing_id()',

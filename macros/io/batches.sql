@@ -1,17 +1,15 @@
 {# What panelscale/batches.py reads of the panel: SQL for the `saved` columns of the output, the `keys` of the cells,
-   and each feature's `values` and `non_finite` flags. `fold` is as for _cell_keys. #}
+   and each feature's `values`, which may still be NaN or outside the universe. `fold` is as for _cell_keys. #}
 {% macro _batch_columns(panel, fold=none) %}
-    {% set saved, values, flags = {}, {}, {} %}
+    {% set saved, values = {}, {} %}
     {% for name, column in panelscale._saved_columns(panel).items() %}
         {% do saved.update({name: panelscale._quote(column)}) %}
     {% endfor %}
-    {% for feature in panel.features %}
-        {% do values.update({feature: panelscale._in_universe(panelscale._quote(feature), panel.universe)}) %}
-        {% do flags.update({feature: panelscale._is_non_finite(panel, feature)}) %}
+    {% for name in panel.features %}
+        {% set is_float = panel.columns[name] == 'float' %}
+        {% do values.update({name: panelscale._saved(name) if is_float else panelscale._saved_number(panel, name)}) %}
     {% endfor %}
-    {{ return({
-        'saved': saved, 'keys': panelscale._cell_keys(panel, panel.steps, fold), 'values': values, 'non_finite': flags
-    }) }}
+    {{ return({'saved': saved, 'keys': panelscale._cell_keys(panel, panel.steps, fold), 'values': values}) }}
 {% endmacro %}
 
 

@@ -1,15 +1,21 @@
 {# NaN and infinities are missing. A value whose square overflows would spoil a variance, so it is refused.
    Parquet statistics hide NaN from a comparison, so the finite check can't be left out. #}
 {% macro _valid_number(number, name, in_window=false) %}
-    {% set dialect = panelscale._dialect() %}
+    {% set dialect, largest = panelscale._dialect(), panelscale._largest_number() %}
     {% set message = 'concat(' ~ panelscale._text('panelscale: ' ~ name ~ ' holds ') ~ ', ' ~ number
-        ~ ", ', and the limit is 1e150. If it marks a missing value, save it as NULL.')" %}
+        ~ ", ', and the limit is " ~ largest ~ ". If it marks a missing value, save it as NULL.')" %}
     {# DuckDB won't order a window by error(), so there a cast that must fail carries the message. #}
     {% set stop = 'cast(' ~ message ~ ' as double)' if in_window else dialect.error.format(message) %}
     {{ return(
         'case\n    when not ' ~ dialect.finite.format(number) ~ ' then null'
-        ~ '\n    when abs(' ~ number ~ ') > 1e150\n        then ' ~ stop ~ '\n    else ' ~ number ~ '\nend'
+        ~ '\n    when abs(' ~ number ~ ') > ' ~ largest ~ '\n        then ' ~ stop
+        ~ '\n    else ' ~ number ~ '\nend'
     ) }}
+{% endmacro %}
+
+
+{% macro _largest_number() %}
+    {{ return('1e150') }}
 {% endmacro %}
 
 

@@ -108,14 +108,7 @@
 
 
 {# SQL over _whole_panel(): a feature as a number, before NaN and infinities become missing. #}
-{% macro _saved_number(panel, feature, is_plain=false) %}
+{% macro _saved_number(panel, feature) %}
     {% set source = panelscale._holder(panel, feature) %}
-    {{ return(panelscale._as_number(panelscale._saved(feature), panel.columns[feature], source, is_plain)) }}
-{% endmacro %}
-
-
-{# True where a feature was saved as NaN or an infinity, and otherwise NULL. #}
-{% macro _is_non_finite(panel, feature) %}
-    {% set number = panelscale._saved_number(panel, feature, is_plain=true) %}
-    {{ return('case when not ' ~ panelscale._dialect().finite.format(number) ~ ' then true end') }}
+    {{ return(panelscale._as_number(panelscale._saved(feature), panel.columns[feature], source)) }}
 {% endmacro %}

@@ -35,21 +35,24 @@
 {% endmacro %}
 
 
+{# A query of (keep..., position, value), with a row for each of `rows` and `columns`. #}
+{% macro _unpivoted(rows, columns, keep={}) %}
+    {% set cells = [] %}
+    {% for column in columns %}
+        {% do cells.append({'position': loop.index, 'value': column.sql}) %}
+    {% endfor %}
+    {{ return(panelscale._select(panelscale._aliased(keep) + panelscale._unpivot(cells), rows) if cells else '') }}
+{% endmacro %}
+
+
 {# `rows` with one row per value of `columns`: (keep..., position, feature, recipe, scaled_feature, value).
    `keep` maps a name to SQL. #}
 {% macro _long_format(rows, columns, keep={}, keep_missing=false) %}
     {% if not panelscale._is_open() %}
         {{ return('') }}
     {% endif %}
-    {% set cells = [] %}
-    {% for column in columns %}
-        {% do cells.append({'position': loop.index, 'value': column.sql}) %}
-    {% endfor %}
     {{ return(panelscale._indent(panelscale._with(
-        [
-            ('unpivoted', panelscale._select(panelscale._aliased(keep) + panelscale._unpivot(cells), rows)),
-            ('names', panelscale._column_names(columns)),
-        ],
+        [('unpivoted', panelscale._unpivoted(rows, columns, keep)), ('names', panelscale._column_names(columns))],
         panelscale._select(
             keep | list + ['names.*', 'value'],
             'unpivoted\ninner join names on unpivoted.position = names.position'

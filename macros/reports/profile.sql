@@ -2,50 +2,59 @@
    Each entry of `columns` has the SQL of a `name` and a `column`. It may have that of the column's `input`, of a
    flag that is NULL unless that was `non_finite`, of one for `unserved` rows, and of its `rounding`. #}
 {% macro _profile(rows, keys, columns) %}
-    {% set profiles = [] %}
-    {% for entry in columns %}
-        {% set y = entry.column %}
-        {# Sums are quicker than avg and stddev_pop, and as exact where the mean is of the std's size. #}
-        {% set mean = 'sum({0}) / nullif(count({0}), 0)'.format(y) %}
-        {% set mean_square = 'sum({0} * {0}) / nullif(count({0}), 0)'.format(y) %}
-        {% set from_sums = 'sqrt(greatest({0}, pow({1}, 2)) - pow({1}, 2))'.format(mean_square, mean) %}
-        {% do profiles.append({
-            'scaled_feature': entry.name,
-            'count': 'count(' ~ y ~ ')',
-            'mean': mean,
-            'std': from_sums if entry.is_centred else 'stddev_pop(' ~ y ~ ')',
-            'min': 'min(' ~ y ~ ')',
-            'max': 'max(' ~ y ~ ')',
-            'filled_count': 'count(' ~ y ~ ') - count(' ~ entry.input ~ ' + ' ~ y ~ ')' if entry.input else '0',
-            'non_finite_count': 'count(' ~ entry.non_finite ~ ')' if entry.non_finite else '0',
-            'unserved_count': 'count(' ~ entry.unserved ~ ')' if entry.unserved else '0',
-            'rounding': 'coalesce(max(' ~ entry.rounding ~ '), 0e0)' if entry.rounding else '0e0',
-        }) %}
-    {% endfor %}
-    {{ return(panelscale._select(
-        panelscale._aliased(keys) + ['count(*) as row_count'] + panelscale._unpivot(profiles),
+    {% set measures = panelscale._profile_measures(columns) %}
+    {% set measured = panelscale._select(
+        panelscale._aliased(keys) + ['count(*) as row_count'] + panelscale._aliased(measures.aggregates),
         rows ~ '\ngroup by ' ~ keys.values() | join(', ')
-    )) }}
+    ) %}
+    {{ return(panelscale._select(keys | list + measures.items_of, panelscale._bracketed(measured) ~ ' as measured')) }}
 {% endmacro %}
 
 
-{# The profile of cells that have x_given, is_non_finite and the `results` of _passes.
-   `feature` is SQL for the start of each scaled column's name. #}
-{% macro _cell_profile(rows, keys, results, feature="''") %}
-    {% set columns = [] %}
-    {% for recipe, node in results.items() %}
-        {% set last, output = node.step, node.output %}
-        {% do columns.append({
-            'name': 'concat(' ~ feature ~ ', ' ~ panelscale._text('_' ~ recipe) ~ ')',
-            'column': output,
-            'is_centred': last.spread and last.ignores_units and last.scope == 'date' and not last.options.by,
-            'input': 'x_given',
-            'non_finite': 'is_non_finite',
-            'unserved': node.tracks_unserved and output ~ '_unserved',
-            'rounding': panelscale._rounding(last) and output ~ '_rounding',
+{# The profile in two parts: its `aggregates`, and the `items_of` a select list over those and row_count. #}
+{% macro _profile_measures(columns) %}
+    {% set aggregates, profiles = {}, [] %}
+    {% for entry in columns %}
+        {% set y, own, suffix = entry.column, {}, '_' ~ loop.index %}
+        {% for name, function, argument in [
+            ('count', 'count', y), ('mean', 'avg', y), ('std', 'stddev_pop', y), ('min', 'min', y), ('max', 'max', y),
+            ('kept', 'count', entry.input and entry.input ~ ' + ' ~ y), ('non_finite', 'count', entry.non_finite),
+            ('unserved', 'count', entry.unserved), ('rounding', 'max', entry.rounding),
+        ] if argument %}
+            {% do aggregates.update({name ~ suffix: function ~ '(' ~ argument ~ ')'}) %}
+            {% do own.update({name: name ~ suffix}) %}
+        {% endfor %}
+        {% do profiles.append({
+            'scaled_feature': entry.name,
+            'count': own.count,
+            'mean': own.mean,
+            'std': own.std,
+            'min': own.min,
+            'max': own.max,
+            'filled_count': own.count ~ ' - ' ~ own.kept if own.kept else '0',
+            'non_finite_count': own.non_finite or '0',
+            'unserved_count': own.unserved or '0',
+            'rounding': 'coalesce(' ~ own.rounding ~ ', 0e0)' if own.rounding else '0e0',
         }) %}
     {% endfor %}
-    {{ return(panelscale._profile(rows, keys, columns)) }}
+    {{ return({'aggregates': aggregates, 'items_of': ['row_count'] + panelscale._unpivot(profiles)}) }}
+{% endmacro %}
+
+
+{# What to profile, for cells that have their feature, x_given, is_non_finite and the `results` of _passes. #}
+{% macro _profiled_cells(results) %}
+    {% set columns = [] %}
+    {% for recipe, node in results.items() %}
+        {% do columns.append({
+            'name': 'concat(feature, ' ~ panelscale._text('_' ~ recipe) ~ ')',
+            'column': node.output,
+            'input': 'x_given',
+            'non_finite': 'is_non_finite',
+            'unserved': node.tracks_unserved and node.output ~ '_unserved',
+            'rounding': panelscale._rounding(node.step) and node.output ~ '_rounding',
+        }) %}
+    {% endfor %}
+    {{ return(columns) }}
 {% endmacro %}
 
 

@@ -4,10 +4,11 @@
     {% for recipes in panelscale._by_features(panel.recipes) %}
         {% set results, cells = panelscale._passes(recipes).results, [] %}
         {% for feature in recipes[0].features %}
+            {% set number = panelscale._saved_number(panel, feature) %}
             {% set cell = {
                 'feature': panelscale._text(feature),
-                'x_given': panelscale._finite(panelscale._saved_number(panel, feature)),
-                'is_non_finite': panelscale._is_non_finite(panel, feature),
+                'x_given': panelscale._finite(number),
+                'is_non_finite': 'case when not ' ~ panelscale._dialect().finite.format(number) ~ ' then true end',
             } %}
             {% for name, node in results.items() %}
                 {% set column = feature ~ '_' ~ name %}
@@ -19,8 +20,10 @@
             {% do cells.append(cell) %}
         {% endfor %}
         {% set unpivoted = panelscale._select([panel.date ~ ' as trade_date'] + panelscale._unpivot(cells), rows) %}
-        {% do profiles.append(panelscale._cell_profile(
-            panelscale._bracketed(unpivoted), {'trade_date': 'trade_date', 'feature': 'feature'}, results, 'feature'
+        {% do profiles.append(panelscale._profile(
+            panelscale._bracketed(unpivoted),
+            {'trade_date': 'trade_date', 'feature': 'feature'},
+            panelscale._profiled_cells(results)
         )) %}
     {% endfor %}
     {{ return(panelscale._union(profiles)) }}

@@ -31,7 +31,6 @@ def scaled_columns(staging: Staging, parameters: pa.Table | None, row_count: int
     others = panel["output_columns"][len(panel["source"]["columns"]) :]
     columns = macros._batch_columns(panel)
     columns["saved"] = {name: columns["saved"].get(name, name) for name in ["_row", *others]}
-    del columns["non_finite"]
     typed = is_by_date(dates) and staging.models.ref("base_panel")
     rows = macros._rows_by_date(panel, macros._whole_panel(), typed, "true", {})
     numbers = np.empty((len(names), row_count), {"double": np.float64, "float": np.float32}[panel["output_type"]])
@@ -48,8 +47,7 @@ def scaled_columns(staging: Staging, parameters: pa.Table | None, row_count: int
             if number < len(remembered):
                 runner.remember(batch["keys"], batch["values"])
                 return None
-            unknown = pa.nulls(len(batch["keys"]), pa.bool_())
-            scaled = runner.scale(batch["keys"], batch["values"], pa.table(dict.fromkeys(panel["features"], unknown)))
+            scaled = runner.scale(batch["keys"], batch["values"], is_profiled=True)
             places = batch["saved"]["_row"].to_numpy()
             own = np.flatnonzero(places < row_count)
             source, target = as_slice(own), as_slice(places[own])

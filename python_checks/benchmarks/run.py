@@ -8,32 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from beside_peers import PEERS_SCRIPT, ROLLING, check_equal, peers, sample, training
+from beside_peers import PEERS_SCRIPT, check_equal, peers, sample, training
 from factors import alphalens, evidence
 from forms import forms
 from from_python import frames, live
 from measure import BIN, FOLDER, OUTPUTS, PROJECT, Cost, build, heading, median, row, run
 from panels import panel, rewritten
-from width import NEUTRALIZE, audit, width
-
-PLAIN_STEPS = """zscore robust minmax mad mean_norm demean maxabs decimal winsorize winsorize_mad winsorize_sigma
-    rank gauss_rank bucket log log1p log_max arctan binarize l2 yeo_johnson
-    fill_mean fill_median fill_value fill_last fill_em is_missing"""
-STEPS: dict[str, list[Any]] = {name: [name] for name in PLAIN_STEPS.split()} | {
-    "clip": [{"clip": {"lower": -3, "upper": 3}}],
-    "clip, box_cox": [{"clip": {"lower": 0.1}}, "box_cox"],
-    "neutralize": [NEUTRALIZE],
-    "zscore by industry": [{"zscore": {"by": "industry"}}],
-    "rolling zscore": [ROLLING],
-    "rolling rank": [{"rank": {"window": 60}}],
-}
-
-
-def steps(repeats: int, only: list[str]) -> None:
-    heading("recipe", "300 × 250", "4,000 × 750")
-    for name in only or STEPS:
-        paths = [panel(FOLDER, 300, 250), panel(FOLDER, 4000, 750)]
-        row(name, *(median([build(path, recipes={"x": STEPS[name]}) for _ in range(repeats)]) for path in paths))
+from steps import STEPS, steps
+from width import audit, width
 
 
 def shapes(repeats: int, only: list[str]) -> None:
