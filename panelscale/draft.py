@@ -74,10 +74,8 @@ class Draft:
         """Of the rows that meet `condition`. `added` has the SQL of columns to put before the output's own."""
         macros, whole = self.build.macros, self.build.joined_table or self.base_panel
         rows = macros._rows_by_date(self.panel, whole, self.is_by_date and self.base_panel, condition, added)
-        columns = macros._batch_columns(self.panel, fold and fold.sql)
+        columns = macros._batch_columns(self.panel, fold and fold.sql, needs_symbol=bool(self.build.months))
         columns["saved"] = {name: name for name in ["_row", *added]} | columns["saved"]
-        if not self.runner.reach and not self.build.months:
-            del columns["keys"]["symbol"]
         self.runner.forget()
         batches = read_batches(self.session, columns, rows, sizes)
         for part in overlapping(self.part, batches, self.runner.in_flight):

@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from panelscale.batches import batch_sizes, calendar, is_by_date, read_batches
 from panelscale.build import Relation, Session
-from panelscale.runner import CELLS_PER_QUERY, WORKERS, query, runner_database
+from panelscale.queries import CELLS_PER_QUERY, WORKERS, query, runner_database
 from panelscale.stretches import Cells, Scan, Stretch
 
 COLUMNS_PER_SCAN = 24

@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 from panelscale.build import Session
 from panelscale.cells import Column
 from panelscale.macros import Macros
+from panelscale.queries import query
 
 
 class Features:
@@ -27,5 +28,4 @@ class Features:
         return x if in_universe is None else pc.if_else(in_universe, x, None), flags
 
     def by_sql(self, sql: str, x: Column) -> Column:
-        with self.database.cursor() as cursor:
-            return cursor.from_arrow(pa.table({"x": x})).select(sql).to_arrow_table().column(0)
+        return query(self.database, f"select {sql} from cells", {"cells": pa.table({"x": x})}).column(0)

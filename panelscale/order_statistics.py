@@ -3,7 +3,7 @@
 Each works within the runs x[bounds[i]:bounds[i + 1]], and takes NaN as missing.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -34,6 +34,16 @@ def average_ranks(x: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     ranks = np.empty(len(x))
     ranks[order] = np.repeat((edges[:-1] + edges[1:] + 1) / 2, np.diff(edges)) - np.repeat(bounds[:-1], np.diff(bounds))
     return ranks
+
+
+def ranks_within(parts: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """average_ranks among the rows that have the same number. The rows are sorted once, for all features."""
+    bounds = np.append(0, np.bincount(parts).cumsum())
+    if (parts[:-1] <= parts[1:]).all():
+        return lambda x: average_ranks(x, bounds)
+    order = parts.argsort(kind="stable")
+    places = order.argsort()
+    return lambda x: average_ranks(x[order], bounds)[places]
 
 
 class Ranking:

@@ -1,60 +1,19 @@
-"""Runs the recipes' SQL over batches of whole dates, a few features a query. No formula is here."""
+"""Takes batches of whole dates through each pass of the recipes, and profiles the results."""
 
-import math
-import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple
 
-import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from panelscale.aggregates import of_each_run
 from panelscale.build import Session
-from panelscale.cells import Column, Rows, apart_by_feature, beside_cells, end_to_end, in_cell_order, unquoted
+from panelscale.cells import Column, Rows, end_to_end, unquoted
 from panelscale.features import Features
-from panelscale.fills import estimate_by_date
 from panelscale.macros import Macros
-from panelscale.moving import Blocks
-from panelscale.order_statistics import average_ranks, quantiles
-
-# With fewer, planning a query is much of its cost.
-CELLS_PER_QUERY = 1_000_000
-# With fewer, it is most of it, and a second core gains nothing.
-FEWEST_CELLS = 100_000
-WORKERS = min(os.cpu_count() or 1, 8)
-SKIPPED_OPTIMIZERS = (
-    # DuckDB can't tell how long an Arrow table is, and would hash the rows, not their statistics.
-    "join_order,build_side_probe_side,"
-    # Every cell finds its match and is already small, so these two only add work.
-    "join_filter_pushdown,compressed_materialization,"
-    # These gain nothing here, and take seconds on a long query.
-    "projection_pullup,common_subplan"
-)
-
-Result = TypeVar("Result")
-# A column of the cells, such as x_given or x_zscore -> feature -> its values.
-Values = dict[str, dict[str, Column]]
-Cells = dict[str, Column]
-
-
-class Pass(NamedTuple):
-    """As the macro _runner_passes gives it."""
-
-    stages: list[dict[str, Any]]
-    one_date_stages: list[dict[str, Any]] | None
-    moving: dict[str, str] | None
-    input: str
-    unserved: str | None
-    reads_given: bool
-    outputs: list[str]
-    scope: str
-    reach: int
-    needs_ranks: bool
-    em: dict[str, Any] | None
+from panelscale.passes import Pass, PassRunner, Values, select
+from panelscale.queries import query
 
 
 class Chain(NamedTuple):
@@ -72,30 +31,19 @@ class Scaled(NamedTuple):
     em_runs: list[dict[str, Any]]
 
 
-class Runner:
+class Runner(PassRunner):
     """Where steps look back, give it a panel's batches one by one, in date order: it keeps the rows that they need."""
 
     def __init__(
         self, macros: Macros, panel: dict[str, Any], parameters: pa.Table | None = None, database: Session | None = None
     ) -> None:
-        """`database` is from runner_database, for a caller that keeps one."""
         lists = macros._by_features(panel["recipes"])
         self.chains = [compile_chain(macros, recipes, bool(panel["universe"])) for recipes in lists]
         self.reach = max(each.reach for chain in self.chains for each in chain.passes)
-        self.in_flight = 1 if self.reach else 2
-        self.profiles_all = True
-        self.macros, self.parameters, self.output_type = macros, parameters, panel["output_type"]
-        self.database = database.cursor() if database else runner_database()
+        super().__init__(parameters, database, in_flight=1 if self.reach else 2)
+        self.macros, self.output_type, self.profiles_all = macros, panel["output_type"], True
         self.features = Features(macros, self.database)
-        self.pool = ThreadPoolExecutor(WORKERS)
         self.forget()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.pool.shutdown(cancel_futures=True)
-        self.database.close()
 
     def forget(self) -> None:
         """The next batch does not follow the last."""
@@ -166,82 +114,6 @@ class Runner:
         self.past_values[key] = whole.take(latest)
         return whole
 
-    def in_parts(self, task: Callable[[list[str]], Result], features: list[str], rows: Rows) -> Iterator[Result]:
-        # Each batch in flight should have work for its share of the cores.
-        share = self.in_flight * len(features) * rows.count / WORKERS
-        width = math.ceil(min(max(share, FEWEST_CELLS), CELLS_PER_QUERY) / max(rows.count, 1))
-        return self.pool.map(task, [features[start : start + width] for start in range(0, len(features), width)])
-
-    def estimate(
-        self, each: Pass, em: dict[str, Any], rows: Rows, x: dict[str, Column]
-    ) -> tuple[dict[str, Column], list[dict[str, Any]]]:
-        zscores = self.run_pass(each._replace(stages=em["zscore_stages"]), rows, {"x": x}, rows.count)
-        estimates, runs = estimate_by_date(rows, zscores["x_zscore"], em["tolerance"])
-        return estimates, [run | {"recipe": recipe} for run in runs for recipe in em["recipes"]]
-
-    def run_last_date(self, each: Pass, history: Rows, given: Values, kept: int) -> Values:
-        reached = history.latest(each.reach + 1)
-        given = {role: {name: x.take(reached) for name, x in columns.items()} for role, columns in given.items()}
-        return self.run_pass(each, Rows(history.keys.take(reached)), given, kept)
-
-    def run_moving(self, each: Pass, aggregates: dict[str, str], history: Rows, rows: Rows, given: Values) -> Values:
-        blocks, past = Blocks(history.symbols, each.reach + 1, rows.count), history.count - rows.count
-        own = {role: {name: x[past:] for name, x in columns.items()} for role, columns in given.items()}
-
-        def windows(features: list[str]) -> dict[str, Column]:
-            found = [blocks.aggregates(aggregates, given["x"][feature]) for feature in features]
-            return {name: pa.chunked_array([columns[name] for columns in found]) for name in aggregates}
-
-        return self.run_pass(each, rows, own, rows.count, windows)
-
-    def run_pass(
-        self, each: Pass, rows: Rows, given: Values, kept: int, supplied: Callable[[list[str]], Cells] = lambda _: {}
-    ) -> Values:
-        """The pass's outputs on the last `kept` of the rows. `supplied` gives some features' cells more columns."""
-        x = given["x"]
-        groupings = {tuple(stage["groups"]) for stage in each.stages if stage["statistics"]}
-        partitions = {groups: rows.symbols if each.reach else rows.partitions(groups) for groups in groupings}
-
-        def statistics(stage: dict[str, Any], cells: dict[str, Column], features: list[str]) -> dict[str, pa.Array]:
-            if each.scope == "features":
-                parts = np.tile(np.arange(rows.count), len(features))
-            else:
-                parts = apart_by_feature(partitions[tuple(stage["groups"])], len(features))
-            if stage["probabilities"]:
-                tables = {"supplied": quantiles_by_part([x[name] for name in features], rows, stage["probabilities"])}
-            elif stage["aggregates"]:
-                found = of_each_run(stage["aggregates"], cells, rows.section_bounds(len(features)))
-                tables = {"supplied": pa.table(found | {"part": np.arange(len(features) * rows.date_count)})}
-            else:
-                tables = {"cells": pa.table(cells | {"part": parts})}
-            return beside_cells(query(self.database, stage["statistics"], tables), parts)
-
-        def run(features: list[str]) -> Values:
-            cells = rows.cells(features, each.scope, select(given, features)) | supplied(features)
-            if each.stages[-1]["is_numbered"]:
-                cells |= rows.numbering(len(features), each.scope)
-            if each.needs_ranks:
-                cells["r"] = np.concatenate([average_ranks(x[name].to_numpy(), rows.date_bounds) for name in features])
-            tables = {}
-            if each.scope == "fit" and self.parameters is not None:
-                tables["parameters"] = self.parameters.filter(pc.field("feature").isin(features))
-            for stage in each.stages:
-                beside = statistics(stage, cells, features) if stage["statistics"] else {}
-                result = in_cell_order(query(self.database, stage["sql"], tables | {"cells": pa.table(cells | beside)}))
-                # One column of a result keeps all the others in memory.
-                cells = {name: column for name, column in cells.items() if name not in stage["replaces"]}
-                cells |= zip(result.column_names, result.columns, strict=True)
-            return {
-                name: {feature: column.slice((n + 1) * rows.count - kept, kept) for n, feature in enumerate(features)}
-                for name, column in zip(result.column_names, result.columns, strict=True)
-            }
-
-        outputs: Values = {}
-        for part in [run(list(x))] if each.scope == "features" else self.in_parts(run, list(x), rows):
-            for name, columns in part.items():
-                outputs.setdefault(name, {}).update(columns)
-        return outputs
-
     def profile(self, chain: Chain, rows: Rows, known: Values, features: list[str]) -> pa.Table:
         cells = {name: end_to_end(columns) for name, columns in select(known, features).items()}
         bounds = rows.section_bounds(len(features))
@@ -253,21 +125,6 @@ class Runner:
         }
         sql = f"select trade_date, {', '.join(chain.profile['items_of'])} from measured"
         return query(self.database, sql, {"measured": pa.table(measured)})
-
-
-def runner_database() -> Session:
-    """One thread a query, and one query a core."""
-    return duckdb.connect(config={"threads": 1, "disabled_optimizers": SKIPPED_OPTIMIZERS})
-
-
-def query(database: Session, sql: str, tables: dict[str, pa.Table]) -> pa.Table:
-    named = sql.lower()
-    with database.cursor() as cursor:
-        for name, table in tables.items():
-            # Each column costs time to bind, even one that is never named.
-            unnamed = [column for column in table.column_names if column.isidentifier() and column not in named]
-            cursor.register(name, table.drop_columns(unnamed))
-        return cursor.sql(sql).to_arrow_table()
 
 
 def compile_chain(macros: Macros, recipes: list[dict[str, Any]], has_universe: bool) -> Chain:
@@ -298,13 +155,3 @@ def up_to_its_windows(chain: Chain) -> Chain:
         if is_read or each.reach:
             passes.insert(0, each if is_read else each._replace(stages=[]))
     return chain._replace(passes=passes, results={})
-
-
-def quantiles_by_part(columns: list[Column], rows: Rows, probabilities: list[float]) -> pa.Table:
-    found = np.concatenate([quantiles(column.to_numpy(), rows.date_bounds, probabilities) for column in columns])
-    lists = pa.FixedSizeListArray.from_arrays(pa.array(found.ravel(), from_pandas=True), len(probabilities))
-    return pa.table({"part": np.arange(len(found)), "_quantiles": lists})
-
-
-def select(values: Values, features: Sequence[str]) -> dict[str, list[Column]]:
-    return {name: [columns[feature] for feature in features] for name, columns in values.items()}

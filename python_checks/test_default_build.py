@@ -75,6 +75,25 @@ def test_method_comparison_agrees_with_scipy(built, column):
     assert_close(row[["mean", "std", "min", "q1", "median", "q3", "max", "skewness", "kurtosis"]], expected)
 
 
+@pytest.mark.parametrize(("symbols", "dates"), [(1, 1), (3, 2), (500, 7)])
+def test_the_quartiles_of_method_comparison_are_exact_for_any_shape(quick, symbols, dates):
+    random, rows = np.random.default_rng(0), symbols * dates
+    shapes = {
+        "ties": random.choice([-1.0, 0.0, 1.0], rows),
+        "flat": np.full(rows, 0.1),
+        "narrow": 1e9 + random.normal(0, 1e-3, rows),
+        "outlier": np.append(random.normal(size=rows - 1), 1e12),
+        "halves": np.where(np.arange(rows) % 2, 1e6, 0) + random.random(rows),
+        "gaps": np.append(np.full(rows // 2, np.nan), random.lognormal(size=rows - rows // 2)),
+    }
+    panel = make_panel(symbols, dates).assign(empty=np.nan, **shapes)
+    quick.build(panel, features=["empty", *shapes], recipes={"a": ["arctan"]})
+    found = quick.query("from method_comparison where recipe = 'raw'").set_index("feature")
+    assert set(found.index) == set(shapes)
+    expected = panel[found.index].quantile([0.25, 0.5, 0.75]).T
+    np.testing.assert_allclose(found[["q1", "median", "q3"]], expected, rtol=1e-15, atol=1e-15)
+
+
 def test_the_view_of_the_recipes_agrees_with_the_file(built):
     cells = built.query("from scaled_recipes")
     view = cells.assign(name=cells.feature + "_" + cells.recipe).pivot(index=KEYS, columns="name", values="value")

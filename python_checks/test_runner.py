@@ -6,14 +6,14 @@ import references as ref
 from direct import by_runner, describe, scale, stage
 from harness import assert_close, make_awkward_panel
 
-from panelscale import batches, runner
+from panelscale import batches, passes
 
 PANEL = make_awkward_panel(20, 14).assign(roe=lambda panel: panel.pe[::-1].to_numpy() * 0.01)
 
 
 @pytest.mark.parametrize("cells_per_query", [1, 150, 10**6])
 def test_any_split_of_the_features_gives_the_views_numbers(monkeypatch, cells_per_query):
-    monkeypatch.setattr(runner, "CELLS_PER_QUERY", cells_per_query)
+    monkeypatch.setattr(passes, "CELLS_PER_QUERY", cells_per_query)
     names = ["zscore", "rank", "by_rank", "rolling_robust", "fit_rank", "l2", "fill_last", "neutral", "yeo_johnson"]
     recipes, settings = {name: ref.EVERY_STEP[name] for name in names}, {"train": {"end": "2025-01-09"}}
     assert_close(scale(PANEL, recipes, "runner", **settings), scale(PANEL, recipes, "view", **settings), 1e-7)

@@ -1,4 +1,4 @@
-{# What panelscale/runner.py asks for recipes that have the same features. It runs each stage of each pass on its own,
+{# What panelscale/passes.py asks for recipes that have the same features. It runs each stage of each pass on its own,
    over cells that it makes from Arrow and numbers itself: by `cell`, by `section` (feature and date) and by `series`
    (feature and symbol). `plan` is what _passes gives. #}
 {% macro _runner_passes(plan, has_universe) %}
@@ -37,7 +37,7 @@
 
 
 {% macro _is_given_ranks(step) %}
-    {{ return(step.ranks is true and step.scope == 'date' and not step.options.by) }}
+    {{ return(step.ranks is true and step.scope == 'date') }}
 {% endmacro %}
 
 

@@ -1,6 +1,6 @@
 {# What panelscale/batches.py reads of the panel: SQL for the `saved` columns of the output, the `keys` of the cells,
    and each feature's `values`, which may still be NaN or outside the universe. `fold` is as for _cell_keys. #}
-{% macro _batch_columns(panel, fold=none) %}
+{% macro _batch_columns(panel, fold=none, needs_symbol=false) %}
     {% set saved, values = {}, {} %}
     {% for name, column in panelscale._saved_columns(panel).items() %}
         {% do saved.update({name: panelscale._quote(column)}) %}
@@ -9,7 +9,9 @@
         {% set is_float = panel.columns[name] == 'float' %}
         {% do values.update({name: panelscale._saved(name) if is_float else panelscale._saved_number(panel, name)}) %}
     {% endfor %}
-    {{ return({'saved': saved, 'keys': panelscale._cell_keys(panel, panel.steps, fold), 'values': values}) }}
+    {% set keys = panelscale._cell_keys(panel, panel.steps, fold) %}
+    {% do keys.pop('symbol') if not (needs_symbol or panel.steps | selectattr('reach') | list) %}
+    {{ return({'saved': saved, 'keys': keys, 'values': values}) }}
 {% endmacro %}
 
 

@@ -12,7 +12,7 @@ import duckdb
 
 from panelscale.macros import PROJECT
 from panelscale.models import Models
-from panelscale.runner import runner_database
+from panelscale.queries import runner_database
 
 
 class Workspace:

@@ -6,7 +6,7 @@ import subprocess
 
 import pandas as pd
 import pytest
-from harness import BIN, make_awkward_panel
+from harness import BIN, KEYS, make_awkward_panel
 from spark_harness import assert_same
 
 PANEL = make_awkward_panel(dates=50)
@@ -49,6 +49,12 @@ def test_failed_refused_and_empty_builds_leave_the_outputs(folder):
     }
     assert not folder.dbt("run-operation _spark_replace", "--args", json.dumps(failing_copy))
     assert "the disk is full" in folder.log and folder.files() == before
+
+
+def test_the_output_may_be_float(folder, on_duckdb):
+    found, expected = (each.build(PANEL, output_type="float") for each in (folder, on_duckdb))
+    assert found.pe_zscore.dtype == "float32"
+    pd.testing.assert_frame_equal(*(rows.set_index(KEYS).sort_index().iloc[:, -6:] for rows in (found, expected)))
 
 
 def test_a_refit_keeps_the_parameters_and_a_partial_run_is_refused(folder):
