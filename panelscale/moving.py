@@ -48,10 +48,10 @@ def pooled(one: Measures, other: Measures) -> Measures:
     count = one["count"] + other["count"]
     measures = {name: pick(one[name], other[name]) for name, pick in EXTREMES.items() if name in one}
     if "avg" in one:
-        share, other_share = one["count"] / count, other["count"] / count
-        between = np.square(one["avg"] - other["avg"]) * (share * other["count"])
+        between = np.square(one["avg"] - other["avg"]) * (one["count"] / count * other["count"])
         measures["squares"] = between + one["squares"] + other["squares"]
-        measures["avg"] = one["avg"] * share + other["avg"] * other_share
+        # Whole numbers then have the same mean in any order, and so tie in a later rank.
+        measures["avg"] = (one["sum"] + other["sum"]) / count
     return measures | {"count": count}
 
 
@@ -67,6 +67,7 @@ def running_measures(x: np.ndarray, functions: set[str]) -> Measures:
         squares, totals = running(np.add, np.square(deviations)), running(np.add, deviations)
         shifts = totals / np.maximum(measures["count"], 1)
         measures |= {"squares": squares - totals * shifts, "avg": first + shifts}
+        measures["sum"] = first * measures["count"] + totals
     return measures
 
 

@@ -103,3 +103,9 @@ def test_a_spike_changes_no_digit_before_it_or_once_it_has_passed(level):
     assert pa.table(found).take(outside).equals(pa.table(expected).take(outside))
     exact = [statistics.pstdev(pd.Series(calm[end - 59 : end + 1]).dropna()) for end in range(182, 300)]
     np.testing.assert_allclose(found["stddev_pop(x)"][182:], exact, rtol=1e-4 if level else 1e-13)
+
+
+def test_whole_numbers_have_the_same_moving_mean_in_any_order():
+    x = np.random.default_rng(0).integers(-3, 6, 500).astype(float)
+    found = Blocks(np.zeros(500, int), 7, 494).aggregates({"mean": "avg(x)"}, column(x))
+    assert found["mean"].to_pylist() == [sum(x[start : start + 7]) / 7 for start in range(494)]

@@ -3,7 +3,7 @@
 {%- set rows, columns = ref('panelscale', 'scaled_panel'), _raw_and_scaled() %}
 {%- set quartiles = {'q1': 0.25, 'median': 0.5, 'q3': 0.75} %}
 {%- set own = '[cells.position + ' ~ (_dialect().first_index - 1) ~ ']' %}
-{%- set bounds = 'q1_low, q1_high, median_low, median_high, q3_low, q3_high' %}
+{%- set bounds = ['q1_low', 'q1_high', 'median_low', 'median_high', 'q3_low', 'q3_high'] %}
 
 with
 
@@ -37,13 +37,12 @@ deviations as (
         (cells.value - all_moments.by_position{{ own }}.mean) / nullif(all_moments.by_position{{ own }}.std, 0) as z
     from cells
     cross join all_moments
-    where cells.value is not null
 ),
 
 bins as (
     select
         position,
-        count(*) as members,
+        count(value) as members,
         min(value) as low,
         max(value) as high,
         sum(z * z * z) as cubes,
@@ -68,23 +67,24 @@ ranges as (
         min(case when up_to > floor({{ share }} * last_place) then low end) as {{ name }}_low,
         min(case when up_to > ceil({{ share }} * last_place) then high end) as {{ name }}_high,
         {%- endfor %}
-        sum(cubes) / sum(members) as skewness,
-        sum(fourth_powers) / sum(members) - 3 as kurtosis
+        sum(cubes) / nullif(sum(members), 0) as skewness,
+        sum(fourth_powers) / nullif(sum(members), 0) - 3 as kurtosis
     from placed_bins
     group by position
 ),
 
 all_ranges as (
-    select {{ _dialect().sorted_structs.format('position', bounds) }} as by_position
-    from moments
-    left join ranges using (position)
+    select {{ _dialect().sorted_structs.format('position', bounds | join(', ')) }} as by_position
+    from ranges
 ),
 
 ranged_cells as (
     select
         cells.position,
-        cells.value,
-        all_ranges.by_position{{ own }} as bounds
+        {%- for bound in bounds %}
+        all_ranges.by_position{{ own }}.{{ bound }} as {{ bound }},
+        {%- endfor %}
+        cells.value
     from cells
     cross join all_ranges
 ),
@@ -96,9 +96,9 @@ near_quartiles as (
         count(*) as members
     from ranged_cells
     where
-        {%- for name in quartiles %}
-        {{ 'or ' if not loop.first }}value between bounds.{{ name }}_low and bounds.{{ name }}_high
-        {%- endfor %}
+        value between q1_low and q1_high
+        or value between median_low and median_high
+        or value between q3_low and q3_high
     group by position, value
 ),
 
@@ -107,8 +107,8 @@ placed_values as (
         near.position,
         {%- for name, share in quartiles.items() %}
         {{ share }}e0 * (moments.count - 1) as {{ name }}_place,
-        ranges.{{ name }}_below
-        + sum(case when near.value >= ranges.{{ name }}_low then near.members end) over lower_values as {{ name }}_up_to,
+        sum(case when near.value >= ranges.{{ name }}_low then near.members end) over lower_values
+        + ranges.{{ name }}_below as {{ name }}_up_to,
         {%- endfor %}
         near.value
     from near_quartiles as near

@@ -63,10 +63,11 @@ def peers(repeats: int, only: list[str]) -> None:
     for shape, work, steps, tolerances in CONTESTS:
         source, ours = panel(FOLDER, *SHAPES[shape]), []
         theirs: dict[str, Any] = {peer: [] for peer in tolerances if peer in only or not only}
-        for _ in range(repeats if theirs else 0):
+        # The first build with new vars also parses the project, so a median needs three.
+        for repeat in range(max(repeats, 3) if theirs else 0):
             shutil.rmtree(OUTPUTS, ignore_errors=True)
             ours.append(build(source, recipes=steps and {"x": steps}))
-            for peer, costs in theirs.items():
+            for peer, costs in theirs.items() if repeat < repeats else []:
                 costs.append(run(*script, peer, source, OUTPUTS / f"{peer}.parquet"))
         for peer, costs in theirs.items():
             check_equal(OUTPUTS / f"{peer}.parquet", tolerances[peer])
