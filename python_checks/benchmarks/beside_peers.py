@@ -68,9 +68,10 @@ def peers(repeats: int, only: list[str]) -> None:
             shutil.rmtree(OUTPUTS, ignore_errors=True)
             ours.append(build(source, recipes=steps and {"x": steps}))
             for peer, costs in theirs.items() if repeat < repeats else []:
-                costs.append(run(*script, peer, source, OUTPUTS / f"{peer}.parquet"))
+                costs.append(run(*script, peer, source, FOLDER / f"{peer}.parquet"))
         for peer, costs in theirs.items():
-            check_equal(OUTPUTS / f"{peer}.parquet", tolerances[peer])
+            check_equal(FOLDER / f"{peer}.parquet", tolerances[peer])
+            (FOLDER / f"{peer}.parquet").unlink()
             we, they = median(ours), median(costs)
             row(
                 shape, work, peer, they, we, f"{they.seconds / we.seconds:.2f}x", f"{we.gigabytes / they.gigabytes:.0%}"
