@@ -1,4 +1,4 @@
-"""SQL's plain aggregates, as primitives for it: NumPy takes those of a run of rows in half of DuckDB's time."""
+"""SQL's plain aggregates, as primitives for it: NumPy needs no hash table for rows that lie side by side."""
 
 from collections.abc import Callable, Mapping
 from functools import reduce

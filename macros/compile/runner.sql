@@ -66,9 +66,13 @@
         or step.scope not in ['window', 'fit'] and (panelscale._is_given_ranks(step) or not step.ranks) %}
     {% for stage in ([] if step.scope == 'fit' else step.stages) + [dict(step, stages=[])] %}
         {% set is_grouped = can_group and stage.statistics and not is_default %}
-        {% set rest = dict(stage, statistics={}, derived={}, repeat=none) if is_grouped
-            else dict(stage, statistics={}, terms=[stage.derived] + (stage.terms or []))
-            if panelscale._is_given_windows(step) else stage %}
+        {% if is_grouped %}
+            {% set rest = dict(stage, statistics={}, derived={}, repeat=none) %}
+        {% elif panelscale._is_given_windows(step) %}
+            {% set rest = dict(stage, statistics={}, terms=[stage.derived] + stage.terms) %}
+        {% else %}
+            {% set rest = stage %}
+        {% endif %}
         {% set groups = [panelscale._group_of(step), stage.by] | select | list %}
         {% set is_by_date = is_grouped and step.scope == 'date' and not groups %}
         {% set aggregates = stage.statistics if is_by_date and panelscale._has_plain_statistics(stage) else {} %}

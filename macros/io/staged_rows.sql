@@ -60,7 +60,7 @@
     {% set scaled = panel.scaled | map(attribute='column') | list %}
     {% set carried = panelscale._typed_columns(panelscale._added_source(panel), panel.roles) %}
     {% for column in scaled %}
-        {% do carried.append(column if panel.output_type == 'double' else 'cast({0} as double) as {0}'.format(column)) %}
+        {% do carried.append('cast({0} as double) as {0}'.format(column) if panel.output_type == 'float' else column) %}
     {% endfor %}
     {% set queries = panelscale._with_sides(panel, panelscale._typed_rows(panel, output, carried)) %}
     {{ return(panelscale._with(
