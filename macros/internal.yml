@@ -119,9 +119,13 @@ macros:
   - {name: _holder, docs: *hidden}
   - {name: _holds_numbers, docs: *hidden}
   - {name: _horizons, docs: *hidden}
+  - {name: _in_files_of, docs: *hidden}
   - {name: _in_stored_format, docs: *hidden}
   - {name: _in_universe, docs: *hidden}
   - {name: _indent, docs: *hidden}
+  - {name: _index_name, docs: *hidden}
+  - {name: _index_rows, docs: *hidden}
+  - {name: _indexed_names, docs: *hidden}
   - {name: _inline, docs: *hidden}
   - {name: _input_form, docs: *hidden}
   - {name: _input_requests, docs: *hidden}
@@ -311,9 +315,11 @@ macros:
   - {name: _restored_columns, docs: *hidden}
   - {name: _roles_of_read_columns, docs: *hidden}
   - {name: _rounding, docs: *hidden}
-  - {name: _row_fingerprint, docs: *hidden}
+  - {name: _row_fingerprints, docs: *hidden}
+  - {name: _row_hash, docs: *hidden}
   - {name: _row_of_nulls, docs: *hidden}
   - {name: _rows_by_date, docs: *hidden}
+  - {name: _rows_per_file, docs: *hidden}
   - {name: _rows_where, docs: *hidden}
   - {name: _rows_with_given, docs: *hidden}
   - {name: _runner_outputs, docs: *hidden}
@@ -322,10 +328,12 @@ macros:
   - {name: _runner_terms, docs: *hidden}
   - {name: _saved, docs: *hidden}
   - {name: _saved_columns, docs: *hidden}
+  - {name: _saved_keys, docs: *hidden}
   - {name: _saved_number, docs: *hidden}
   - {name: _saved_rows, docs: *hidden}
   - {name: _saved_statistics, docs: *hidden}
   - {name: _saved_time, docs: *hidden}
+  - {name: _saved_values, docs: *hidden}
   - {name: _saved_windows, docs: *hidden}
   - {name: _scale_cells, docs: *hidden}
   - {name: _scale_column, docs: *hidden}
@@ -413,6 +421,7 @@ macros:
   - {name: _trial_recipes, docs: *hidden}
   - {name: _typed, docs: *hidden}
   - {name: _typed_columns, docs: *hidden}
+  - {name: _typed_keys, docs: *hidden}
   - {name: _typed_rows, docs: *hidden}
   - {name: _typed_side, docs: *hidden}
   - {name: _union, docs: *hidden}

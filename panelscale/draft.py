@@ -129,7 +129,8 @@ class Draft:
         months = [(month, self.sizes(list(days))) for month, days in groupby(dates, lambda date: date.text[:7])]
         sizes = [size for _, month_sizes in months for size in month_sizes]
         labels = [month for month, month_sizes in months for _ in month_sizes]
-        rows = f"{self.panel['date']} between '{dates[0].text}' and '{dates[-1].text}'"
+        files = self.build.macros._in_files_of(min(day.first_row for day in dates), max(day.last_row for day in dates))
+        rows = f"{self.panel['date']} between '{dates[0].text}' and '{dates[-1].text}' and {files}"
         for month, labelled in groupby(zip(labels, self.parts(rows, sizes), strict=True), lambda x: x[0]):
             yield month, (part for _, part in labelled)
 

@@ -34,8 +34,8 @@
     {{ return(run_query(
         'select 2 * count(' ~ panelscale._as_number('saved', 'text', source) ~ ') >= count(*)'
         ~ ' and count(*) filter (where ' ~ panelscale._dialect().matches.format('saved', "'^0[0-9]'") ~ ') = 0'
-        ~ ' from (select cast(' ~ panelscale._quote(name) ~ ' as string) as saved from ' ~ source.relation ~ ')'
-        ~ ' where not ' ~ panelscale._is_blank('saved')
+        ~ ' from (select cast(' ~ panelscale._quote(name) ~ ' as string) as saved'
+        ~ ' from ' ~ panelscale._saved_keys(source) ~ ') where not ' ~ panelscale._is_blank('saved')
     )[0][0]) }}
 {% endmacro %}
 

@@ -30,7 +30,7 @@
     {% endfor %}
     {% set found = run_query(
         'select count_if(' ~ proofs | join(' or ') ~ '), ' ~ doubts | join(', ')
-        ~ ' from (select * from ' ~ source.relation ~ ') as saved'
+        ~ ' from (select * from ' ~ panelscale._saved_keys(source) ~ ') as saved'
     )[0] | list %}
     {% for name, value in zip(texts, found[1:]) if value and not found[0] %}
         {% do panelscale._refuse(

@@ -28,9 +28,15 @@
     {{ return({
         'relation': relation,
         'columns': columns,
+        'file_number': '0' if is_hidden else 'file_index',
         'row_number': 'row_number() over () - 1' if is_hidden
-            else 'cast(file_index as bigint) * 1000000000000 + file_row_number',
+            else 'cast(file_index as bigint) * ' ~ panelscale._rows_per_file() ~ ' + file_row_number',
     }) }}
+{% endmacro %}
+
+
+{% macro _rows_per_file() %}
+    {{ return(10 ** 12) }}
 {% endmacro %}
 
 

@@ -1,12 +1,24 @@
-{# A hash of one row's saved values, attributes and added columns included. #}
-{% macro _row_fingerprint(panel) %}
+{# SQL for the values of these columns of _whole_panel(), as they were saved. #}
+{% macro _saved_values(panel, names) %}
     {% set columns = [] %}
-    {% for name in panel.columns %}
-        {% do columns.append('panel.' ~ (
-            panelscale._saved(name) if name in panel.roles else panelscale._quote(name)
-        )) %}
+    {% for name in names %}
+        {% do columns.append(panelscale._saved(name) if name in panel.roles else panelscale._quote(name)) %}
     {% endfor %}
-    {{ return('hash(hash(' ~ columns | join(', ') ~ '))') }}
+    {{ return(columns) }}
+{% endmacro %}
+
+
+{# A query of each row's date and hash. `keys` is panel_keys, and `returns` is as for _joined_rows.
+   panel_columns need no hash, as they follow from the rest of the row and from their SQL. #}
+{% macro _row_fingerprints(panel, keys, returns) %}
+    {% set labels = dict(panel.added | items | rejectattr('1.sql')) %}
+    {% set joined = panelscale._saved_values(panel, panel.columns | reject('in', panel.source.columns)
+        | reject('in', panel.added | reject('in', labels) | list)) %}
+    {% set hash = panelscale._row_hash(['_saved_hash'] + joined) if joined else '_saved_hash' %}
+    {{ return(panelscale._select(
+        [panel.date ~ ' as trade_date', hash ~ ' as hash'],
+        panelscale._bracketed(panelscale._joined_rows(dict(panel, added=labels), keys, returns))
+    )) }}
 {% endmacro %}
 
 
@@ -18,7 +30,7 @@
         panel.recipes | map(attribute='text') | list,
         panel.windows, types, panel.source.zone, panel.source.get('arrow_schema'),
         ([panel.source] + panel.sides) | map(attribute='decimal_separator', default='') | list,
-        panel.output_columns, panel.output_type,
+        panel.output_columns, panel.output_type, panel.added,
     ] | string)) }}
 {% endmacro %}
 

@@ -15,7 +15,8 @@
 
 
 {% macro _refuse_reserved_names(columns) %}
-    {% set own = 'row|fold|copy|role|date|date_number|cells|id_[0-9]|known_for|known_from|label|label_name' %}
+    {% set own = 'row|fold|copy|role|date|date_number|cells|id_[0-9]|known_for|known_from|label|label_name'
+        ~ '|file_place|file_stamp|saved_hash' %}
     {% for column in columns if modules.re.match('(?i)_(' ~ own ~ ')$|_saved:', column) %}
         {% do panelscale._refuse('The column name "' ~ column ~ '" is reserved. Rename it.') %}
     {% endfor %}
@@ -35,7 +36,7 @@
     {% set kind = source.columns[source.date] %}
     {% set text = 'trim(cast(' ~ panelscale._quote(source.date) ~ ' as string))' %}
     {{ return(kind == 'zoned' or kind == 'text' and not source.get('dateformat') and not run_query(
-        'select 1 from ' ~ source.relation ~ ' where not ' ~ panelscale._has_offset(text) ~ ' limit 1'
+        'select 1 from ' ~ panelscale._saved_keys(source) ~ ' where not ' ~ panelscale._has_offset(text) ~ ' limit 1'
     )) }}
 {% endmacro %}
 
@@ -49,7 +50,7 @@
     {% set first, second = run_query(
         'select max(try_cast(' ~ day ~ ' as int)) > 12, max(try_cast(' ~ month ~ ' as int)) > 12'
         ~ ' from (select distinct trim(cast(' ~ panelscale._quote(source.date) ~ ' as string)) as saved'
-        ~ ' from ' ~ source.relation ~ ') as dates'
+        ~ ' from ' ~ panelscale._saved_keys(source) ~ ') as dates'
     )[0] %}
     {{ return(none if first == second else 1 if first else 2) }}
 {% endmacro %}

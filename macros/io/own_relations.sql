@@ -37,11 +37,14 @@
 
 {# (schema, name) of each relation that these nodes make. #}
 {% macro _relations_of(ids) %}
-    {% set relations = [] %}
+    {% set settings, relations = panelscale._settings(), [] %}
+    {% set second_results = {
+        'model.panelscale.draft_dataset': settings.has_em and panelscale._em_runs_name(),
+        'model.panelscale.read_input': settings.is_monthly and panelscale._index_name(),
+    } %}
     {% for id in ids if graph.nodes[id].resource_type != 'test' %}
         {% set node = graph.nodes[id] %}
-        {% set keeps_em_runs = id == 'model.panelscale.draft_dataset' and panelscale._settings().has_em %}
-        {% for name in [node.alias, keeps_em_runs and panelscale._em_runs_name()] | select %}
+        {% for name in [node.alias, second_results.get(id)] | select %}
             {% do relations.append((node.schema | lower, name | lower)) %}
         {% endfor %}
     {% endfor %}

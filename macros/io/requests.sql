@@ -28,6 +28,7 @@
         'timezone': settings.timezone,
         'bound_to_their_date': panelscale._bound_to_their_date(settings, panelscale._reads_of_columns(settings))
             if is_side and input.wide else [],
+        'indexed': ([] if is_side else panelscale._indexed_names(settings)) if settings.is_monthly else none,
     }) }}
 {% endmacro %}
 

@@ -11,7 +11,8 @@
         {% do columns.append(sql ~ ' as ' ~ panelscale._quote(name)) %}
     {% endfor %}
     {{ return(panelscale._with(
-        [('panel_rows', 'select /*+ repartition(' ~ panel.date ~ ') */ * except (_row) from ' ~ rows)] + scaled.queries,
+        [('panel_rows', 'select /*+ repartition(' ~ panel.date ~ ') */ * except (_row, _file_place) from ' ~ rows)]
+            + scaled.queries,
         panelscale._select(columns, scaled.source)
     )) }}
 {% endmacro %}

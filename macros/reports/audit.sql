@@ -1,4 +1,4 @@
-{# What draft_audit compares: {dates, features, history_until}, or no dates if nothing was drafted.
+{# What draft_audit compares: {dates, files, features, history_until}, or no dates if nothing was drafted.
 
    The dates are an early one, the middle one and the last. A step that looks back needs every earlier row, so it is
    compared only up to the early one, `history_until`, which is the first that can have a full window. #}
@@ -15,11 +15,14 @@
             select
                 *,
                 date_number = least({{ reaches | max + 1 }}, count(*) over ()) as is_early,
-                case when is_early then sum(row_count) over (order by date_number) else row_count end as rows_read
+                case when is_early then sum(row_count) over so_far else row_count end as rows_read,
+                case when is_early then min(first_row) over so_far else first_row end as first_read,
+                case when is_early then max(last_row) over so_far else last_row end as last_read
             from {{ dates }}
+            window so_far as (order by date_number)
         )
 
-        select cast(trade_date as string), is_early, rows_read
+        select cast(trade_date as string), is_early, rows_read, first_read, last_read
         from counted
         where trade_date in (select trade_date from {{ profile }} where is_drafted)
         qualify is_early or row_number() over (order by date_number) in (count(*) over () // 2, count(*) over ())
@@ -31,7 +34,10 @@
 
     {# From each list of features, evenly spread, as many as make about 40,000 cells: one at least, 20 at most. #}
     {% set most = ([1, 40000 // chosen | sum(attribute=2), 20] | sort)[1] | int %}
-    {% set features = [] %}
+    {% set features, files = [], {} %}
+    {% for row in chosen %}
+        {% do files.update({row[0]: panelscale._in_files_of(row[3], row[4])}) %}
+    {% endfor %}
     {% for recipes in panelscale._by_features(panel.recipes) %}
         {% set listed = recipes[0].features %}
         {% for k in range(most) %}
@@ -39,7 +45,8 @@
         {% endfor %}
     {% endfor %}
     {{ return({
-        'dates': chosen | map('first') | list,
+        'dates': files | list,
+        'files': files,
         'history_until': chosen | selectattr(1) | map('first') | first,
         'features': features | unique(case_sensitive=true) | list,
     }) }}
@@ -143,7 +150,7 @@
     {% set read, blanks = [], [] %}
     {% for date in sample.dates if date >= sample.history_until | default('') %}
         {% do read.append(
-            'select ' ~ columns ~ '\nfrom ' ~ models.stg_panel ~ '\nwhere ' ~ panel.date
+            'select ' ~ columns ~ '\nfrom ' ~ panelscale._whole_panel() ~ '\nwhere ' ~ sample.files[date] ~ ' and ' ~ panel.date
             ~ (' <= ' if date == sample.history_until else ' = ') ~ panelscale._text(date)
         ) %}
     {% endfor %}

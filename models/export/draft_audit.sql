@@ -1,7 +1,8 @@
 {{ config(enabled=_settings().is_duckdb, materialized='table') }}
 
+-- depends_on: {{ _whole_panel() }}
 {%- set panel, models = _panel(), {} %}
-{%- for name in ['stg_panel', 'scaled_recipes', 'scaled_zscore', 'scaled_robust', 'scaled_minmax'] %}
+{%- for name in ['scaled_recipes', 'scaled_zscore', 'scaled_robust', 'scaled_minmax'] %}
 {%- do models.update({name: ref('panelscale', name)}) %}
 {%- endfor %}
 {%- set sample = _audit_sample(panel, ref('panelscale', 'panel_dates'), ref('panelscale', 'draft_dataset')) %}

@@ -1,18 +1,23 @@
 {{ config(enabled=_settings().is_monthly, materialized='table') }}
 
 -- depends_on: {{ ref('panelscale', 'panel_dates') }}
-{%- set panel, rows = _purged_panel(), _whole_panel() %}
+{%- set panel, rows, keys = _purged_panel(), _whole_panel(), ref('panelscale', 'panel_keys') %}
+{%- set returns = ref('panelscale', 'forward_returns') if _settings().returns else none %}
 {%- set reach = _reach(panel) %}
 
 with
 
+hashed as (
+    {{ _indent(_row_fingerprints(panel, keys, returns)) if _is_open() else 'from ' ~ keys }}
+),
+
 dates as (
     select
-        panel.{{ panel.date }} as trade_date,
-        date_trunc('month', panel.{{ panel.date }}) as month,
-        sum({{ _row_fingerprint(panel) if _is_open() else 0 }}) as fingerprint
-    from {{ rows }} as panel
-    group by panel.{{ panel.date }}
+        trade_date,
+        date_trunc('month', trade_date) as month,
+        sum(hash) as fingerprint
+    from hashed
+    group by trade_date
 ),
 
 {%- if reach.rows %}
@@ -21,7 +26,7 @@ panel_rows as (
     select
         {{ panel.symbol }} as symbol,
         date_trunc('month', {{ panel.date }}) as month
-    from {{ rows }}
+    from {{ keys }}
 ),
 
 symbol_months as (

@@ -10,6 +10,7 @@
 {%- set panel = _panel() %}
 {#- Spark's rows have no order, and it would shuffle a view that numbers them anew. #}
 {%- set row_number = '0' if _settings().is_spark else panel.source.row_number or _dialect().row_number %}
-{%- set numbered = '(select *, ' ~ row_number ~ ' as _row from ' ~ (panel.source.relation or 'saved') ~ ')' %}
+{%- set places = row_number ~ ' as _row, ' ~ (panel.source.file_number or 0) ~ ' as _file_place' %}
+{%- set numbered = '(select *, ' ~ places ~ ' from ' ~ (panel.source.relation or 'saved') ~ ')' %}
 
-{{ _typed_rows(panel, numbered, ['_row']) if _is_open() else 'select * from ' ~ numbered }}
+{{ _typed_rows(panel, numbered, ['_row', '_file_place']) if _is_open() else 'select * from ' ~ numbered }}

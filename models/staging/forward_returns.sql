@@ -1,6 +1,6 @@
 {{ config(enabled=_settings().returns is not none, materialized='table') }}
 
-{%- set panel, typed, returns = _panel(), ref('panelscale', 'base_panel'), _settings().returns or {} %}
+{%- set panel, typed, returns = _panel(), _typed_keys(), _settings().returns or {} %}
 
 with
 

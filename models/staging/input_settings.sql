@@ -9,5 +9,7 @@
     'requests': _input_requests(_settings()),
     'project': _project().project_root,
     'schema': this.schema,
+    'index_table': this.incorporate(path={'identifier': _index_name()}).render(),
+    'is_full_refresh': flags.FULL_REFRESH == true,
 } if execute else {} %}
 select {{ _text(tojson(settings)) }} as settings_json

@@ -1,12 +1,12 @@
 {{ config(
     enabled=_settings().is_on,
     materialized='table',
-    post_hook="{{ panelscale._refuse_bad_input(this, ref('panelscale', 'base_panel')) }}"
+    post_hook="{{ panelscale._refuse_bad_input(this, panelscale._typed_keys()) }}"
 ) }}
 
 {%- set panel = _panel() %}
 {%- set checks = _unreadable_values(panel.source, panel.roles).values() if _is_open() else [] %}
-{%- set spellings = 'select count(distinct ' ~ panel.symbol ~ ') from ' ~ panel.source.relation %}
+{%- set spellings = 'select count(distinct ' ~ panel.symbol ~ ') from ' ~ _saved_keys(panel.source) %}
 {#- The count costs a scan, and only an engine that keeps the ids in a bit string needs it. #}
 {%- set count_ids = _dialect().count_distinct_ids %}
 {%- set most_symbols = run_query(spellings)[0][0] if _is_open() and '{1}' in count_ids else 0 %}
@@ -14,7 +14,7 @@
 with
 
 panel as (
-    select * from {{ ref('panelscale', 'base_panel') }}
+    select * from {{ _typed_keys() }}
 ),
 
 -- Dense ids let each date count its distinct symbols in a few bytes.
@@ -22,7 +22,7 @@ symbols as (
     select
         _symbol,
         row_number() over (order by _symbol) as _symbol_id
-    from (select distinct {{ panel.symbol }} as _symbol from {{ ref('panelscale', 'base_panel') }}) as listed
+    from (select distinct {{ panel.symbol }} as _symbol from {{ _typed_keys() }}) as listed
     where _symbol is not null
 ),
 

@@ -9,7 +9,7 @@ models:
   - name: read_input
     description: >-
       One row per input that is files. It finds and checks them. Parquet files that agree on their columns stay where
-      they are, and all else is copied to one parquet file beside the database. A missing Python package stops the
+      they are, and all else is copied to parquet beside the database. A missing Python package stops the
       build here, before any work.
     config:
       enabled: >-
@@ -54,6 +54,7 @@ models:
       - {name: "_saved:volatility_20", description: volatility_20 as the file has it.}
       - {name: "_saved:amount_ratio_20", description: amount_ratio_20 as the file has it.}
       - {name: _row, description: Increases with the row's place in the input.}
+      - {name: _file_place, description: "The number of the row's parquet file. A filter on it opens no other."}
 
   - name: panel_dates
     description: >-
@@ -72,6 +73,11 @@ models:
     description: >-
       One row per symbol and date from its first to its last, with the labels of panel_returns. No other column of the
       panel is made from later dates.
+
+  - name: panel_keys
+    description: >-
+      One row per input row, with its typed keys and a hash of all its values. Where the input is several files it reads
+      the table read_input_index, so that a monthly build can check every row and still open only the new files.
 
   - name: joined_panel
     description: >-

@@ -17,6 +17,7 @@ from panelscale.api.workspaces import workspace
 from panelscale.errors import InputError
 from panelscale.reading.columns import repeated_names, zone_of
 from panelscale.reading.inputs import read
+from panelscale.reading.ledger import Ledger
 from panelscale.reading.request import Request, refuse
 
 # A reserved name, so no column of the user's has it.
@@ -131,7 +132,7 @@ class Staging:
         located = side | {"path": Path(side["path"]).expanduser().absolute().as_posix()}
         request = self.macros._request(self.settings, located, "panel_attributes.path")
         copy = Path(self.cleanup.enter_context(TemporaryDirectory())) / "side.parquet"
-        source = read(Request(self.session, self.macros, **request), copy)
+        source = read(Request(self.session, self.macros, **request), Ledger(copy))
         return source | self.macros._duckdb_parquet_source(source["parquet"], source["is_uniform"])
 
 

@@ -20,14 +20,10 @@ class Chunk(NamedTuple):
 
 
 def write_copy(
-    path: Path,
-    chunks: Callable[[], Iterator[Chunk]],
-    timezone: str | None,
-    rows_per_group: int | None = None,
-    is_outdated: Callable[[], bool] = bool,
+    path: Path, chunks: Callable[[], Iterator[Chunk]], columns: Columns, rows_per_group: int | None = None
 ) -> pa.Schema:
     """The first chunk's types are a guess that mostly holds. Where it does not, the chunks are read once more."""
-    columns, schemas = Columns(timezone), list[pa.Schema]()
+    schemas = list[pa.Schema]()
 
     def while_the_guess_holds() -> Iterator[pa.Table]:
         for file, table, text in chunks():
@@ -38,6 +34,6 @@ def write_copy(
                 yield columns.conformed(table, file, text)
 
     write_parquet(path, while_the_guess_holds(), rows_per_group)
-    if schemas[1:] or is_outdated():
+    if schemas[1:]:
         write_parquet(path, (columns.conformed(table, file, text) for file, table, text in chunks()), rows_per_group)
     return columns.schema

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from panelscale.reading.ledger import stamp
 from panelscale.reading.request import Request, refuse, some
 
 CSV = re.compile(r"(?i)\.(csv|tsv|txt)(?:\.(gz|zst|bz2))?$")
@@ -23,6 +24,7 @@ class File(NamedTuple):
     path: Path
     # The part of the path that belongs to the input. Folders above it say nothing of its rows.
     within: Path
+    stamp: str
 
     @property
     def is_csv(self) -> bool:
@@ -43,7 +45,7 @@ def find_files(request: Request) -> list[File]:
     """A path that exists is taken as it is, whatever it holds of [, * and ?."""
     location = Path(request.location).absolute()
     if location.is_file():
-        return [File(location, Path(location.name))]
+        return [File(location, Path(location.name), stamp(location))]
     root = next(folder for folder in [location, *location.parents] if folder.is_dir())
     pattern = location.relative_to(root)
     names_suffix = pattern.suffix[1:].isalnum()
@@ -72,7 +74,7 @@ def find_files(request: Request) -> list[File]:
     # The input may itself be one partition, as year=2025/month=3 is.
     partitions = len(list(takewhile(lambda folder: "=" in folder, reversed(root.parts))))
     top = root.parents[partitions - 1] if partitions else root
-    return [File(path, path.relative_to(top)) for path in sorted(found, key=str)]
+    return [File(path, path.relative_to(top), stamp(path)) for path in sorted(found, key=str)]
 
 
 def matching(path: Path, parts: list[str], request: Request, above: tuple[Path, ...] = ()) -> Iterator[Path]:

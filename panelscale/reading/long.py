@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import groupby
 from pathlib import Path
 
 import pyarrow as pa
 
 from panelscale.batches import one_ahead, overlapping
 from panelscale.reading.columns import plain, repeated_names
-from panelscale.reading.copy import VALUES_PER_CHUNK, Chunk, write_copy
+from panelscale.reading.copy import VALUES_PER_CHUNK, Chunk
 from panelscale.reading.csv_text import open_csv
 from panelscale.reading.csv_types import Notation
 from panelscale.reading.dates import date_of_each, dates_named_by
+from panelscale.reading.ledger import Ledger
 from panelscale.reading.listing import File
 from panelscale.reading.parquet_rows import ROWS_PER_FILE, open_parquet, parquet_tables
 from panelscale.reading.request import Request, Rows, folded, refuse, shown
@@ -31,22 +32,14 @@ class LongFiles:
         self.repeated = set[str]()
         self.found_keys: dict[tuple[str, ...], tuple[str, str | None]] = {}
 
-    def read(self, copy: Path) -> Rows:
-        if rows := self.in_place():
-            return rows
-        schema = write_copy(copy, self.chunks, self.request.timezone, is_outdated=lambda: self.symbols.lost_width > 0)
-        first_rows = list(accumulate([0, *self.row_counts.values()][:-1]))
-        return Rows([copy], schema, first_rows, self.symbols.are_unpadded, repeated_names=self.repeated)
-
-    def in_place(self) -> Rows | None:
+    def in_place(self, ledger: Ledger) -> Rows | None:
         """Parquet files that agree on each column's type, and need no column added, are read where they are."""
         fields, orders = dict[str, pa.Field](), set[tuple[str, ...]]()
         if self.request.date["is_added"] or any(file.is_csv for file in self.files):
             return None
         last = pa.schema([])
         for file in self.files:
-            with open_parquet(file.path) as parquet:
-                schema = parquet.schema_arrow
+            schema = ledger.footer(file.path, file.stamp).schema
             if self.added_columns(file, schema.names):
                 return None
             self.keys(file, schema.names)
@@ -60,8 +53,8 @@ class LongFiles:
         if ROW_NUMBERS & set(map(folded, fields)) or (len(orders) > 1 and repeated_names(list(fields))):
             return None
         first_rows = [place * ROWS_PER_FILE for place in range(len(self.files))]
-        paths = [file.path for file in self.files]
-        return Rows(paths, pa.schema(fields.values()), first_rows, is_uniform=len(orders) == 1)
+        paths, stamps = [file.path for file in self.files], [file.stamp for file in self.files]
+        return Rows(paths, pa.schema(fields.values()), first_rows, is_uniform=len(orders) == 1, stamps=stamps)
 
     @cached_property
     def dates(self) -> dict[File, pa.Scalar]:
@@ -106,9 +99,9 @@ class LongFiles:
             return f" The files' names hold dates. To use those, set {self.request.option('date', '{from: filename}')}."
         return f" For a snapshot of one date, set {self.request.option('date', '{value: 2025-03-04}')}."
 
-    def chunks(self) -> Iterator[Chunk]:
-        width = self.symbols.lost_width
-        tables = ((file, table) for file in self.files for table in self.tables(file, width))
+    def chunks(self, files: list[File], width: int) -> Iterator[Chunk]:
+        """Symbols that are numbers get leading zeros up to `width`."""
+        tables = ((file, table) for file in files for table in self.tables(file, width))
         return overlapping(self.typed, one_ahead(gathered(tables)), in_flight=2)
 
     def tables(self, file: File, symbol_width: int) -> Iterator[pa.Table]:
@@ -117,8 +110,8 @@ class LongFiles:
             for name, value in self.added_columns(file, table.column_names).items():
                 table = table.append_column(name, pa.repeat(value, table.num_rows))
             symbol, _ = self.keys(file, table.column_names)
-            table = table.set_column(table.column_names.index(symbol), symbol, padded(table[symbol], symbol_width))
             self.symbols.add(table[symbol], file.path)
+            table = table.set_column(table.column_names.index(symbol), symbol, padded(table[symbol], symbol_width))
             self.row_counts[file.path] += table.num_rows
             yield table
 

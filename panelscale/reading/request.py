@@ -33,6 +33,8 @@ class Request:
     timezone: str | None
     # Of a wide side file, the folded names of the columns that are never carried forward.
     bound_to_their_date: list[str]
+    # In the monthly layout, the lower-case names of the numbers that the index must have. Otherwise None.
+    indexed: list[str] | None
     # Kind -> its lines, each once, as a file may be read twice.
     notes: dict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
 
@@ -66,6 +68,8 @@ class Rows(NamedTuple):
     is_uniform: bool = True
     # Folded names that a CSV header has twice.
     repeated_names: Collection[str] = ()
+    # One for each parquet file, which changes with its rows.
+    stamps: Sequence[str] = ()
 
 
 def refuse(message: str) -> NoReturn:

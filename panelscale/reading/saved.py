@@ -1,6 +1,5 @@
 """Gives the input's columns back as they were saved, after they have been through SQL."""
 
-from base64 import b64decode
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ import pyarrow as pa
 import pyarrow.types as is_
 
 from panelscale.reading.columns import converted, plain
+from panelscale.reading.ledger import schema_from
 from panelscale.reading.parquet_rows import ROWS_PER_FILE, RowReader
 
 
@@ -18,7 +18,7 @@ class SavedColumns:
         """A relation has no Arrow schema. Of a file, SQL has the same columns, but calls a second `vol` vol_1."""
         self.fields: dict[str, pa.Field] = {}
         if "arrow_schema" in source:
-            schema = pa.ipc.read_schema(pa.py_buffer(b64decode(source["arrow_schema"])))
+            schema = schema_from(source["arrow_schema"])
             self.fields = dict(zip(source["columns"], map(without_categories, schema), strict=True))
         self.reader = cache(lambda place: RowReader(Path(source["parquet"][place])))
 

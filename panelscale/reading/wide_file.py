@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from panelscale.reading.columns import common_type, converted
+from panelscale.reading.columns import Columns, common_type, converted
 from panelscale.reading.copy import VALUES_PER_CHUNK, Chunk, write_copy
 from panelscale.reading.csv_layout import DATE_LIKE
 from panelscale.reading.csv_text import open_csv
@@ -29,7 +29,7 @@ class WideFile:
         self.symbols = pa.array([], pa.string())
         self.date_parts: list[pa.Array] = []
         chunks = self.csv_chunks if file.is_csv else self.parquet_chunks
-        self.type = write_copy(spill, chunks, request.timezone, CELLS_PER_GROUP).field(0).type
+        self.type = write_copy(spill, chunks, Columns(request.timezone), CELLS_PER_GROUP).field(0).type
         self.cells = RowReader(spill)
 
     def csv_chunks(self) -> Iterator[Chunk]:

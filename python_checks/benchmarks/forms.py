@@ -25,11 +25,20 @@ def folder_of(source: Path, form: str, write: Callable[[Path, Path], None]) -> P
     return folder
 
 
-def daily_csvs(source: Path, folder: Path) -> None:
-    table = pq.read_table(source)
-    for start in range(0, table.num_rows, SYMBOLS):
-        day = table.slice(start, SYMBOLS)
-        pyarrow.csv.write_csv(day.drop_columns("trade_date"), folder / f"{day['trade_date'][0].as_py():%Y%m%d}.csv")
+def daily_files(suffix: str) -> Callable[[Path, Path], None]:
+    """A CSV has its date in its name alone."""
+
+    def write(source: Path, folder: Path) -> None:
+        table = pq.read_table(source)
+        for start in range(0, table.num_rows, SYMBOLS):
+            day = table.slice(start, SYMBOLS)
+            path = folder / f"{day['trade_date'][0].as_py():%Y%m%d}.{suffix}"
+            if suffix == "csv":
+                pyarrow.csv.write_csv(day.drop_columns("trade_date"), path)
+            else:
+                pq.write_table(day, path)
+
+    return write
 
 
 def wide_files(suffix: str) -> Callable[[Path, Path], None]:
@@ -55,8 +64,8 @@ def forms(repeats: int, only: list[str]) -> None:
     by_name = {"date": {"from": "filename"}}
     z_score = {"recipes": {"zscore": ["zscore"]}}
     cases: list[tuple[str, int, int, Callable[[Path, Path], None], dict[str, Any], dict[str, Any]]] = [
-        ("daily CSVs", 625, 7, daily_csvs, by_name, {}),
-        ("daily CSVs", 2500, 7, daily_csvs, by_name, {}),
+        ("daily CSVs", 625, 7, daily_files("csv"), by_name, {}),
+        ("daily CSVs", 2500, 7, daily_files("csv"), by_name, {}),
         *(
             (f"wide {suffix} files", dates, 156, wide_files(suffix), {"wide": True}, z_score)
             for suffix in ["parquet", "csv"]

@@ -12,9 +12,10 @@ from beside_peers import PEERS_SCRIPT, check_equal, peers, sample, training
 from factors import alphalens, evidence
 from forms import forms
 from from_python import frames, live
-from measure import BIN, FOLDER, OUTPUTS, PROJECT, Cost, build, heading, median, row, run
+from measure import BIN, FOLDER, OUTPUTS, PROJECT, build, heading, median, row, run
 from panels import panel, rewritten
 from steps import STEPS, steps
+from update import update
 from width import audit, width
 
 
@@ -53,21 +54,6 @@ def shapes(repeats: int, only: list[str]) -> None:
     for name, case in cases.items():
         if not only or any(word in name for word in only):
             row(name, median([case() for _ in range(repeats)]))
-
-
-def update(repeats: int, only: list[str]) -> None:
-    heading("monthly layout", "full build", "one more day", "share")
-    whole = panel(FOLDER)
-    before = rewritten(
-        whole, "but-a-day.parquet", "from source where trade_date < (select max(trade_date) from source)"
-    )
-    source, full, added = FOLDER / "growing.parquet", list[Cost](), list[Cost]()
-    for _ in range(repeats):
-        shutil.rmtree(OUTPUTS, ignore_errors=True)
-        for costs, path in [(full, before), (added, whole)]:
-            shutil.copy(path, source)
-            costs.append(build(source, layout="monthly"))
-    row("one input file", median(full), median(added), f"{median(added).seconds / median(full).seconds:.0%}")
 
 
 def memory(repeats: int, only: list[str]) -> None:

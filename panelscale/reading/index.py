@@ -1,0 +1,35 @@
+"""The index: a table of each row's keys, text and hash. With it, a monthly build checks the whole input and finds the
+changed months, but reads only the files that are new."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from panelscale.reading.ledger import digest
+from panelscale.reading.request import Request
+
+NUMBERS = {"float", "integer", "other"}
+
+
+def update_index(request: Request, table: str, source: dict[str, Any], stamps: Sequence[str], is_fresh: bool) -> Any:
+    """Returns {relation, columns}. One file needs no index, as it is either all new or all old."""
+    session, macros = request.session, request.macros
+    if is_fresh or not stamps[1:]:
+        session.execute(f"drop table if exists {table}")
+    if not stamps[1:]:
+        return None
+    named = request.indexed or []
+    columns = {name: kind for name, kind in source["columns"].items() if kind not in NUMBERS or name.lower() in named}
+    form = digest(source["arrow_schema"], columns)
+    # A row's number has its file's place in it.
+    current = [int(digest(form, place, stamp)[:15], 16) for place, stamp in enumerate(stamps)]
+    rows = macros._index_rows(source, list(columns), current)
+    session.execute(f"create table if not exists {table} as {rows} where false")
+    stored = {stamp for (stamp,) in session.sql(f"select distinct _file_stamp from {table}").fetchall()}
+    if stored.isdisjoint(current):
+        session.execute(f"create or replace table {table} as {rows}")
+    else:
+        if outdated := sorted(stored.difference(current)):
+            session.execute(f"delete from {table} where _file_stamp in ({str(outdated)[1:-1]})")
+        if new := [place for place, stamp in enumerate(current) if stamp not in stored]:
+            session.execute(f"insert into {table} {rows} where file_index in ({str(new)[1:-1]})")
+    return {"relation": table, "columns": columns}
