@@ -21,14 +21,16 @@ panelscale:
         spark.master: "{{ env_var('PANELSCALE_SPARK_MASTER', 'local[*]') }}"
         spark.driver.memory: "{{ env_var('PANELSCALE_SPARK_MEMORY', '4g') }}"
         spark.executor.memory: "{{ env_var('PANELSCALE_SPARK_MEMORY', '4g') }}"
-        # A long recipe makes a deep plan.
-        spark.driver.extraJavaOptions: -Xss32m
-        spark.executor.extraJavaOptions: -Xss32m
+        # A long recipe makes a deep plan. A batch job gains nothing from short pauses, which cost throughput.
+        spark.driver.extraJavaOptions: -Xss32m -XX:+UseParallelGC
+        spark.executor.extraJavaOptions: -Xss32m -XX:+UseParallelGC
         spark.sql.analyzer.maxIterations: "100000"
         # Each small table that is joined takes a page, and each fitted step joins up to three.
         spark.buffer.pageSize: 1m
         # Rows and cells that are both split by date can be joined without another shuffle.
         spark.sql.requireAllClusterKeysForCoPartition: "false"
+        # With one task a core, a last small one would run alone.
+        spark.sql.adaptive.coalescePartitions.minPartitionNum: "8"
         # Java interprets a method of over 8000 bytes, which makes wide rows three times as slow.
         spark.sql.codegen.hugeMethodLimit: "8000"
         spark.sql.codegen.maxFields: "1000"

@@ -365,6 +365,7 @@ macros:
   - {name: _spark_scaled_rows, docs: *hidden}
   - {name: _spark_setting, docs: *hidden}
   - {name: _spark_sorted_quantiles, docs: *hidden}
+  - {name: _spark_stack, docs: *hidden}
   - {name: _spark_unrolled, docs: *hidden}
   - {name: _spark_write, docs: *hidden}
   - {name: _spelled_out, docs: *hidden}

@@ -103,6 +103,16 @@
 {% endmacro %}
 
 
+{# As _unpivot, and twice as fast where each row has several columns. But their types must agree already. #}
+{% macro _spark_stack(rows) %}
+    {% set lines = [rows | length] %}
+    {% for row in rows %}
+        {% do lines.append(row.values() | join(', ')) %}
+    {% endfor %}
+    {{ return('stack' ~ panelscale._bracketed(lines | join(',\n')) ~ ' as (' ~ rows[0] | join(', ') ~ ')') }}
+{% endmacro %}
+
+
 {# A join on a range tries every row with equal keys, and there may be thousands.
    So this one first finds the block of 64 rows that holds the value, then the row in that block. #}
 {% macro spark___asof_join(table, alias, keys, start, value) %}
