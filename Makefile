@@ -1,4 +1,6 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
+# For `make bench`: qlib has no build for a later one.
+PEERS_PYTHON ?= python3.12
 BIN := .venv/bin
 
 .PHONY: build test test-browser test-spark lint bench docs sql
@@ -39,10 +41,10 @@ sql: .venv/.runtime | panelscale.duckdb
 panelscale.duckdb:
 	$(MAKE) build
 
-.venv/.runtime: requirements.txt
-	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' || { echo "panelscale needs Python \
-	3.11, 3.12 or 3.13: dbt-core 1.11 does not start on 3.14. Name one, as in: make build PYTHON=python3.13"; exit 1; }
-	$(PYTHON) -m venv .venv
+.venv/.runtime: requirements.txt .python-version
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info[:2] != (3, 14))' || { echo "panelscale needs Python 3.14, as \
+	dbt does not install on 3.15 yet. Name one, as in: make build PYTHON=/path/to/python3.14"; exit 1; }
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet -r $<
 	touch $@
 
@@ -59,11 +61,11 @@ panelscale.duckdb:
 	touch $@
 
 .venv-bench/.peers: python_checks/benchmarks/requirements.txt
-	$(PYTHON) -m venv .venv-bench
+	$(PEERS_PYTHON) -m venv --clear .venv-bench
 	.venv-bench/bin/pip install --quiet -r $<
 	touch $@
 
 .venv-alphalens/.peers: python_checks/benchmarks/requirements-alphalens.txt
-	$(PYTHON) -m venv .venv-alphalens
+	$(PYTHON) -m venv --clear .venv-alphalens
 	.venv-alphalens/bin/pip install --quiet -r $<
 	touch $@

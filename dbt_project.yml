@@ -1,7 +1,7 @@
 name: panelscale
 version: "0.2.0"
 profile: panelscale
-require-dbt-version: [">=1.11.0", "<1.12.0"]
+require-dbt-version: [">=1.12.0", "<1.13.0"]
 
 clean-targets: [target, logs]
 

@@ -3,10 +3,10 @@
 import logging
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -17,8 +17,6 @@ VALUES_PER_BATCH = 6_000_000
 FEWEST_ROWS = 40_000
 SECONDS_BETWEEN_REPORTS = 10
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 # The same rows in several tables, such as the keys and the values, whose columns may have the same names.
 Batch = dict[str, pa.Table]
 
@@ -100,7 +98,7 @@ def read_batches(
             reported = time.monotonic()
 
 
-def one_ahead(items: Iterator[Item]) -> Iterator[Item]:
+def one_ahead[Item](items: Iterator[Item]) -> Iterator[Item]:
     """Makes each item while the caller works on the last."""
     with ThreadPoolExecutor(1) as pool:
         coming = pool.submit(next, items, None)
@@ -109,12 +107,9 @@ def one_ahead(items: Iterator[Item]) -> Iterator[Item]:
             yield item
 
 
-def overlapping(task: Callable[[Item], Result], batches: Iterator[Item], in_flight: int) -> Iterator[Result]:
+def overlapping[Item, Result](
+    task: Callable[[Item], Result], batches: Iterator[Item], in_flight: int
+) -> Iterator[Result]:
     """Starts each batch before the last is done with, so that no core waits for a batch's last query or its writing."""
     with ThreadPoolExecutor(in_flight) as pool:
-        started: list[Future[Result]] = []
-        for batch in batches:
-            started.append(pool.submit(task, batch))
-            if len(started) == 2:
-                yield started.pop(0).result()
-        yield from (last.result() for last in started)
+        yield from pool.map(task, batches, buffersize=1)

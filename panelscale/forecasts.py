@@ -28,7 +28,7 @@ FEWEST_TRAINING_ROWS = 30
 class ScaleBySlope(TransformerMixin, BaseEstimator):
     """Multiplies each feature by the slope of the label on it alone."""
 
-    def fit(self, x: np.ndarray, y: np.ndarray) -> "ScaleBySlope":
+    def fit(self, x: np.ndarray, y: np.ndarray) -> ScaleBySlope:
         self.slopes_ = np.array([LinearRegression().fit(column[:, None], y).coef_[0] for column in x.T])
         return self
 

@@ -111,5 +111,5 @@ def refuse(message: str) -> NoReturn:
 def try_or_refuse(message: str, function: Macro, *arguments: Any) -> Any:
     try:
         return function(*arguments)
-    except (ValueError, re.error):
+    except ValueError, re.error:
         refuse(message)

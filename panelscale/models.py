@@ -28,12 +28,12 @@ class Relation(str):
     def identifier(self) -> str:
         return self.rpartition(".")[2]
 
-    def incorporate(self, path: dict[str, str]) -> "Relation":
+    def incorporate(self, path: dict[str, str]) -> Relation:
         return Relation(path["identifier"])
 
 
 class Column(tuple[Any, ...]):
-    def values(self) -> "Column":
+    def values(self) -> Column:
         return self
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -17,7 +17,6 @@ from panelscale.moving import Blocks
 from panelscale.order_statistics import quantiles, ranks_within
 from panelscale.queries import CELLS_PER_QUERY, FEWEST_CELLS, WORKERS, query, runner_database
 
-Result = TypeVar("Result")
 # A column of the cells, such as x_given or x_zscore -> feature -> its values.
 Values = dict[str, dict[str, Column]]
 Cells = dict[str, Column]
@@ -53,7 +52,9 @@ class PassRunner:
         self.pool.shutdown(cancel_futures=True)
         self.database.close()
 
-    def in_parts(self, task: Callable[[list[str]], Result], features: list[str], rows: Rows) -> Iterator[Result]:
+    def in_parts[Result](
+        self, task: Callable[[list[str]], Result], features: list[str], rows: Rows
+    ) -> Iterator[Result]:
         # Each batch in flight should have work for its share of the cores.
         share = self.in_flight * len(features) * rows.count / WORKERS
         width = math.ceil(min(max(share, FEWEST_CELLS), CELLS_PER_QUERY) / max(rows.count, 1))

@@ -29,7 +29,7 @@ def read_record(folder: Path) -> Record | None:
         record = json.loads(file.read_bytes())
         is_newer = record["format_version"] > FORMAT_VERSION
         is_sound = is_newer or ("build_id" in record and all(map(stays_inside, recorded_sizes(record))))
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         is_newer = is_sound = False
     if is_newer:
         raise InputError(f"panelscale: {file} has format version {record['format_version']}. Upgrade panelscale.")

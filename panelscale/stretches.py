@@ -22,10 +22,10 @@ class Scan(NamedTuple):
     def dates(self) -> np.ndarray:
         return numbered(self.keys["trade_date"]).to_numpy()
 
-    def by_date(self) -> "Stretch":
+    def by_date(self) -> Stretch:
         return Stretch(self, self.dates, ["trade_date"])
 
-    def by_industry(self) -> "Stretch":
+    def by_industry(self) -> Stretch:
         rows = np.flatnonzero(self.keys["industry"].is_valid())
         runs = self.dates[rows] * np.int64(len(rows)) + numbered(self.keys["industry"].take(rows)).to_numpy()
         order = runs.argsort(kind="stable")

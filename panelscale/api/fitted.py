@@ -63,7 +63,7 @@ def intact(folder: Path, record: Record | None, name: str) -> Path:
 def read_parquet(path: str | Path) -> pa.Table:
     try:
         return pq.read_table(Path(path).expanduser(), partitioning=None)
-    except (FileNotFoundError, pa.ArrowInvalid):
+    except FileNotFoundError, pa.ArrowInvalid:
         refuse(f"{path} is missing, or is no parquet file.")
 
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Mapping
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,6 @@ import pyarrow as pa
 from panelscale.reading.columns import plain
 from panelscale.reading.request import folded, refuse
 
-Frame = TypeVar("Frame")
 FRAMES = {("pandas", "DataFrame"), ("polars", "DataFrame"), ("pyarrow", "Table"), ("pyarrow", "RecordBatch")}
 
 
@@ -23,7 +22,7 @@ class NewColumns(NamedTuple):
     # A column -> the one that it was made from.
     origins: dict[str, str]
 
-    def only(self, names: list[str]) -> "NewColumns":
+    def only(self, names: list[str]) -> NewColumns:
         numbers = self.numbers if names == self.names else self.numbers[[self.names.index(name) for name in names]]
         return NewColumns({}, names, numbers, self.origins)
 
@@ -77,7 +76,7 @@ def from_pandas(column: Any) -> pa.Array:
         values = pa.array(column, from_pandas=True)
         if not isinstance(plain(values.type), pa.BaseExtensionType):
             return values
-    except (pa.ArrowException, OverflowError):
+    except pa.ArrowException, OverflowError:
         pass
     # Periods, intervals, and mixed objects such as 1.5 beside "--", are read as a CSV's text would be.
     return pa.array(column.astype("string"))

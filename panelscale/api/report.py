@@ -3,12 +3,12 @@
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from panelscale.api.frames import Frame, like
+from panelscale.api.frames import like
 from panelscale.api.scaler import Scaler
 from panelscale.api.scoring import fitted_parameters, scaled_columns
 from panelscale.api.staging import Staging, staging_for
@@ -19,7 +19,7 @@ SAVED = ["summary", "quantiles", "turnover", "ic_by_horizon", "ic_by_year", "ic_
 
 
 @dataclass(frozen=True, repr=False)
-class FactorReport(Generic[Frame]):
+class FactorReport[Frame]:
     """Each frame is the model factor_<its name>. `html` is the whole page."""
 
     summary: Frame
@@ -42,7 +42,7 @@ class FactorReport(Generic[Frame]):
             return write_files(staging.session, staging.macros, sources, self.html, folder)
 
 
-def factor_report(
+def factor_report[Frame](
     frame: Frame,
     *,
     industry: str | None = None,

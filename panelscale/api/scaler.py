@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from panelscale.api.fitted import Fitted, read_folder, stored_rows
-from panelscale.api.frames import Frame, column_names, with_columns
+from panelscale.api.frames import column_names, with_columns
 from panelscale.api.history import History
 from panelscale.api.inverse import unscaled_columns
 from panelscale.api.saving import write_folder
@@ -68,18 +68,18 @@ class Scaler:
             self._fit(staging, frame)
         return self
 
-    def fit_transform(self, frame: Frame, y: object = None) -> Frame:
+    def fit_transform[Frame](self, frame: Frame, y: object = None) -> Frame:
         with self._staging(**self._window) as staging:
             self._fit(staging, frame)
             return self._result(frame, staging, self.fitted_.parameters)
 
-    def transform(self, frame: Frame) -> Frame:
+    def transform[Frame](self, frame: Frame) -> Frame:
         """The frame with its scaled columns. Steps that look back also see the fitted or stored rows before it."""
         with self._staging(self._fitted) as staging:
             self._stage(staging, staging.table_of(frame))
             return self._result(frame, staging, self.fitted_.parameters)
 
-    def inverse_transform(self, frame: Frame) -> Frame:
+    def inverse_transform[Frame](self, frame: Frame) -> Frame:
         """The frame with each scaled column back in its feature's units, and under that feature's name."""
         with self._staging(self._described) as staging:
             table, layout = staging.table_of(frame), self.fitted_.layout
@@ -184,7 +184,7 @@ class Scaler:
         return with_columns(frame, column_names(frame), new)
 
 
-def scale(frame: Frame, **settings: Any) -> Frame:
+def scale[Frame](frame: Frame, **settings: Any) -> Frame:
     """The frame with its scaled columns, as a build of it would write them. The keywords are those of `Scaler`.
 
     >>> import pandas as pd

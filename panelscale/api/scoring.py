@@ -33,7 +33,7 @@ def scaled_columns(staging: Staging, parameters: pa.Table | None, row_count: int
     columns["saved"] = {name: columns["saved"].get(name, name) for name in ["_row", *others]}
     typed = is_by_date(dates) and staging.models.ref("base_panel")
     rows = macros._rows_by_date(panel, macros._whole_panel(), typed, "true", {})
-    numbers = np.empty((len(names), row_count), {"double": np.float64, "float": np.float32}[panel["output_type"]])
+    numbers = np.empty((len(names), row_count), "float32" if panel["output_type"] == "float" else "float64")
 
     runner = Runner(macros, panel, parameters, staging.workspace.runner_database)
     with runner, nullcontext() if staging.is_small else tuned_for_reading(session, is_sorting=not typed):

@@ -30,7 +30,7 @@ Source = dict[str, Any]
 
 
 @contextmanager
-def staging_for(given: Mapping[str, Any], parameters: pa.Table | None) -> Iterator["Staging"]:
+def staging_for(given: Mapping[str, Any], parameters: pa.Table | None) -> Iterator[Staging]:
     """`given` has the vars without panel_. `parameters` are fitted ones, to use in place of a file."""
     try:
         with ExitStack() as cleanup:

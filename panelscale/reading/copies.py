@@ -33,7 +33,7 @@ class Copies:
         self.drafts = self.root / f"draft-{quote(schema, safe='')}"
         self.ledgers: list[Ledger] = []
 
-    def __enter__(self) -> "Copies":
+    def __enter__(self) -> Copies:
         shutil.rmtree(self.drafts, ignore_errors=True)
         self.drafts.mkdir(parents=True)
         return self
