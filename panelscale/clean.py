@@ -12,7 +12,7 @@ from panelscale.reading.copies import copies_beside
 WORKING_FILES = {
     "target": ["compiled/panelscale", "run/panelscale", "partial_parse.msgpack", "graph.gpickle"]
     + [f"{name}.json" for name in ["catalog", "graph_summary", "manifest", "run_results", "semantic_manifest"]]
-    + ["perf_info.json", "index.html", "static_index.html"],
+    + ["osi_document.json", "perf_info.json", "index.html", "static_index.html"],
     "logs": ["dbt.log", "dbt.log.[0-9]"],
     ".": ["panelscale.duckdb.tmp"],
 }

@@ -19,7 +19,7 @@ def acquire(file: Path, seconds: float) -> Lock | None:
     # SQLite would create it writable by its owner alone, and shut a colleague out of a shared folder.
     if not file.exists():
         file.touch()
-    lock = sqlite3.connect(file, seconds, check_same_thread=False)
+    lock = sqlite3.connect(file, timeout=seconds, check_same_thread=False)
     try:
         lock.executescript("pragma journal_mode = off; begin exclusive")
     except sqlite3.OperationalError as error:

@@ -96,11 +96,12 @@ def test_data_is_synced_before_it_is_renamed(quick, monkeypatch):
         unsynced_at_commit.append({draft, *draft.rglob("*")} - synced)
         os.rename(draft, journal)  # noqa: PTH104
 
-    for module in ["folder", "draft_folders"]:
+    for module in ["folder", "draft_folders", "reading.copies"]:
         monkeypatch.setattr(f"panelscale.{module}.sync", sync)
     monkeypatch.setattr("pathlib.Path.rename", rename)
     quick.build(OLD, layout="monthly")
-    assert unsynced_at_commit == [set()]
+    # What was learnt of the input, and then the output.
+    assert unsynced_at_commit == [set(), set()]
 
 
 def test_the_lock_is_held_until_its_process_is_killed(quick, monkeypatch):

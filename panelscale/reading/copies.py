@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import quote
 
 from panelscale.build import Session
+from panelscale.files import sync
 from panelscale.reading.ledger import Ledger, digest
 
 
@@ -42,6 +43,9 @@ class Copies:
         if not error:
             for ledger in self.ledgers:
                 self.keep(ledger)
+            if self.ledgers:
+                # The next build trusts these, after a power cut too.
+                sync([*self.drafts.iterdir(), self.drafts])
             shutil.rmtree(self.folder, ignore_errors=True)
             if any(self.drafts.iterdir()):
                 self.drafts.rename(self.folder)
