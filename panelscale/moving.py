@@ -4,7 +4,7 @@ A symbol's rows are cut into blocks of the window's length, so a window is the e
 next (van Herk, 1992). Nothing is taken out of a running sum, so a spike leaves no trace once it has passed.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pyarrow as pa
@@ -39,9 +39,9 @@ class Blocks:
         # A window at depth i has the rows up to i of its own block, and those after i of the one before.
         before = np.full_like(own, np.nan)
         own[:0:-1].take(self.previous, axis=1, out=before[1:], mode="clip")
-        head, reversed_tail = (running_measures(half, functions) for half in (own, before))
-        measures = pooled(head, {name: matrix[::-1] for name, matrix in reversed_tail.items()})
-        return {name: matrix.take(self.kept_places) for name, matrix in measures.items()}
+        tails = list(running_measures(before, functions))
+        windows = [pooled(head, tails.pop()) for head in running_measures(own, functions)]
+        return {name: np.concatenate([row[name] for row in windows]).take(self.kept_places) for name in windows[0]}
 
 
 def pooled(one: Measures, other: Measures) -> Measures:
@@ -55,24 +55,21 @@ def pooled(one: Measures, other: Measures) -> Measures:
     return measures | {"count": count}
 
 
-def running_measures(x: np.ndarray, functions: set[str]) -> Measures:
-    """Of each column down to each row."""
-    is_valid = ~np.isnan(x)
-    measures = {name: running(pick, x.copy()) for name, pick in EXTREMES.items() if name in functions}
-    measures["count"] = running(np.add, is_valid.astype(np.int32))
-    if functions & MOMENTS:
-        # Each sum has the column's first value among its own, so sums about that one keep their digits.
-        first = np.nan_to_num(x[is_valid.argmax(axis=0), np.arange(x.shape[1])])
-        deviations = np.where(is_valid, x - first, 0)
-        squares, totals = running(np.add, np.square(deviations)), running(np.add, deviations)
-        shifts = totals / np.maximum(measures["count"], 1)
-        measures |= {"squares": squares - totals * shifts, "avg": first + shifts}
-        measures["sum"] = first * measures["count"] + totals
-    return measures
-
-
-def running(operation: np.ufunc, matrix: np.ndarray) -> np.ndarray:
-    """Down each column, in place. ufunc.accumulate would take one value at a time."""
-    for above, row in zip(matrix, matrix[1:], strict=False):
-        operation(above, row, out=row)
-    return matrix
+def running_measures(x: np.ndarray, functions: set[str]) -> Iterator[Measures]:
+    """Of each column down to each row. A row at a time stays in the processor's cache."""
+    is_missing = np.isnan(x)
+    # Each sum has the column's first value among its own, so sums about that one keep their digits.
+    first = np.nan_to_num(x[is_missing.argmin(axis=0), np.arange(x.shape[1])])
+    extremes = {name: x[0] for name in EXTREMES if name in functions}
+    count = totals = squares = np.zeros(x.shape[1])
+    for row, gaps in zip(x, is_missing, strict=True):
+        count = count + ~gaps
+        extremes = {name: EXTREMES[name](so_far, row) for name, so_far in extremes.items()}
+        measures = extremes | {"count": count}
+        if functions & MOMENTS:
+            deviations = row - first
+            deviations[gaps] = 0
+            totals, squares = totals + deviations, squares + np.square(deviations)
+            shifts = totals / np.maximum(count, 1)
+            measures |= {"squares": squares - totals * shifts, "avg": first + shifts, "sum": first * count + totals}
+        yield measures

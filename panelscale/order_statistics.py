@@ -8,20 +8,37 @@ from itertools import pairwise
 
 import numpy as np
 
+# Above any value, and still a number whatever its last bits.
+MISSING = np.finfo(np.float64).max
+
 
 def missing_last(x: np.ndarray) -> np.ndarray:
     """NumPy leaves its vectorised sort when it meets a NaN."""
-    return np.where(np.isnan(x), np.inf, x)
+    return np.fmin(x, MISSING, dtype=np.float64)
+
+
+def sorted_runs(x: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    """In place."""
+    for start, end in pairwise(bounds.tolist()):
+        x[start:end].sort()
+    return x
 
 
 def sorted_ties(x: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The order that sorts each run, and in that order where each tie starts, and where the last ends."""
-    x = missing_last(x)
-    order = np.empty(len(x), np.intp)
-    for start, end in pairwise(bounds.tolist()):
-        order[start:end] = start + x[start:end].argsort()
+    x = np.maximum(missing_last(x), -MISSING)
+    # A sort is far quicker than an argsort, so each value carries its place in its last bits.
+    last_bits = (1 << len(x).bit_length()) - 1
+    tagged = (x.view(np.int64) & ~last_bits) | np.arange(len(x))
+    order = sorted_runs(tagged.view(np.float64), bounds).view(np.int64) & last_bits
+    ordered = x.take(order)
+    # Values that differ in those bits alone may have come out the wrong way round.
+    falls = np.setdiff1d(np.flatnonzero(ordered[1:] < ordered[:-1]) + 1, bounds)
+    for run in np.unique(bounds.searchsorted(falls, "right")):
+        rows = slice(bounds[run - 1], bounds[run])
+        order[rows] = rows.start + x[rows].argsort()
+        ordered[rows] = x[order[rows]]
 
-    ordered = x[order]
     starts_tie = np.ones(len(x) + 1, bool)
     starts_tie[1:-1] = ordered[1:] != ordered[:-1]
     starts_tie[bounds] = True
@@ -31,8 +48,14 @@ def sorted_ties(x: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarr
 def average_ranks(x: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     """From 1. What is missing ranks after every value."""
     order, edges = sorted_ties(x, bounds)
+    places = np.arange(1.0, len(x) + 1)
+    # Most ties are of one value, and have their rank already.
+    ties = np.flatnonzero(np.diff(edges) > 1)
+    starts, sizes = edges[ties], edges[ties + 1] - edges[ties]
+    tied = np.repeat(starts - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum())
+    places[tied] = np.repeat(starts + (sizes + 1) / 2, sizes)
     ranks = np.empty(len(x))
-    ranks[order] = np.repeat((edges[:-1] + edges[1:] + 1) / 2, np.diff(edges)) - np.repeat(bounds[:-1], np.diff(bounds))
+    ranks[order] = places - np.repeat(bounds[:-1], np.diff(bounds))
     return ranks
 
 
@@ -66,11 +89,8 @@ class Ranking:
 
 def quantiles(x: np.ndarray, bounds: np.ndarray, probabilities: Sequence[float]) -> np.ndarray:
     """As quantile_cont: a row for each run, which is NaN if the run has no value."""
-    ordered = missing_last(x)
-    for start, end in pairwise(bounds.tolist()):
-        ordered[start:end].sort()
-    counts = np.add.reduceat(np.isfinite(ordered), bounds[:-1], dtype=np.intp)
+    ordered = sorted_runs(missing_last(x), bounds)
+    counts = np.add.reduceat(ordered < MISSING, bounds[:-1], dtype=np.intp)
     places = np.outer(np.maximum(counts - 1, 0), probabilities)
     below, above = (ordered[bounds[:-1, None] + whole(places).astype(np.intp)] for whole in (np.floor, np.ceil))
-    with np.errstate(invalid="ignore"):
-        return below + (above - below) * (places % 1)
+    return np.where(counts[:, None] > 0, below + (above - below) * (places % 1), np.nan)

@@ -47,6 +47,15 @@ def test_average_ranks_agree_with_scipy(runs):
     assert average_ranks(x, bounds)[~np.isnan(x)].tolist() == expected[~np.isnan(x)].tolist()
 
 
+@pytest.mark.parametrize("centre", [1.0, -1e9, 0.0, -np.inf])
+def test_values_that_differ_in_their_last_bits_rank_apart(centre):
+    random = np.random.default_rng(0)
+    near = centre + random.integers(-40, 40, 300) * np.nan_to_num(np.spacing(centre))
+    runs = [random.normal(size=50), near[:200], random.normal(size=50), near[200:]]
+    ranks = average_ranks(np.concatenate(runs), np.cumsum([0, *map(len, runs)]))
+    assert ranks.tolist() == np.concatenate([stats.rankdata(run) for run in runs]).tolist()
+
+
 @given(
     st.lists(st.lists(st.sampled_from([np.nan, -1.5, -0.087, 0.1, 2.0, 1e150]), min_size=1), min_size=1),
     st.floats(0, 1),
