@@ -7,6 +7,7 @@ macros:
   - {name: _added_source, docs: *hidden}
   - {name: _adding_queries, docs: *hidden}
   - {name: _aliased, docs: *hidden}
+  - {name: _all_folded, docs: *hidden}
   - {name: _all_rows_of, docs: *hidden}
   - {name: _are_tests_asked_for, docs: *hidden}
   - {name: _as_number, docs: *hidden}
@@ -350,6 +351,7 @@ macros:
   - {name: _settings, docs: *hidden}
   - {name: _settings_fingerprint, docs: *hidden}
   - {name: _short_history, docs: *hidden}
+  - {name: _side_by_side, docs: *hidden}
   - {name: _side_column, docs: *hidden}
   - {name: _side_roles, docs: *hidden}
   - {name: _side_settings, docs: *hidden}
@@ -411,6 +413,7 @@ macros:
   - {name: _store_for_audit, docs: *hidden}
   - {name: _stored_macros, docs: *hidden}
   - {name: _student_tails, docs: *hidden}
+  - {name: _suits_columns, docs: *hidden}
   - {name: _syntax_nodes, docs: *hidden}
   - {name: _tested_means, docs: *hidden}
   - {name: _text, docs: *hidden}

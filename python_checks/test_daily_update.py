@@ -127,3 +127,17 @@ def test_a_new_file_is_checked_against_the_old_ones(runner, suffix):
     message = folder.refusal(**settings)
     assert f"1.{suffix} and " in message
     assert f"3.{suffix}: " in message
+
+
+def test_the_index_has_each_column_that_is_checked(runner, quick):
+    """Numbers as keys, flags and prices, under names that match only loosely, and a feature of an odd type."""
+    for number, day in enumerate(DAYS[:4]):
+        columns = {"Stock Code": day.symbol.astype(int), "Trade Date": 20250101 + number, "Is Member": 1.0}
+        odd = day.pe.astype(str).str.encode("ascii")
+        save(quick, f"{number}.parquet", pd.DataFrame(columns | {"Close Price": day.pb, "pe": odd}))
+    settings = {"symbol": "stockcode", "date": "tradedate", "universe": "ismember", "label": [], "path": "days"}
+    settings |= {"columns": {"Half Price": '"close price" / 2'}, "returns": {"price": "halfprice", "horizons": [1]}}
+    monthly = quick.build(layout="monthly", **settings).drop(columns="panel_month")
+    whole = runner.folder(Quick).build(**settings | {"path": str(quick.path / "days")})
+    pd.testing.assert_frame_equal(monthly, whole)
+    assert whole.forward_return_1.count() == 16

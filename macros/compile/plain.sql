@@ -6,36 +6,49 @@
 
 {# The query of scaled_zscore and its siblings: one step over each column of `rows`, with no unpivot. #}
 {% macro _plain_query(panel, name, rows) %}
-    {% if not panel.features %}
-        {{ return('') }}
-    {% endif %}
-    {# The step's SQL is spelled out once, and each feature then takes the place of the marks. #}
-    {% set step, value_mark, name_mark = panelscale._parse_step(name, name), '\x01', '\x02' %}
-    {% set names = {'x': panelscale._quote(name_mark)} %}
-    {% set statistics = [value_mark ~ (' as ' ~ names.x if panel.universe)] %}
-    {% for statistic, aggregate in step.statistics.items() %}
-        {% do names.update({statistic: panelscale._quote(statistic.strip('_') ~ ' of ' ~ name_mark)}) %}
-        {% do statistics.append(
-            panelscale._spelled_out(aggregate, {'x': value_mark}) ~ ' over one_date as ' ~ names[statistic]
-        ) %}
-    {% endfor %}
-    {% for statistic, sql in step.derived.items() %}
-        {% do names.update({statistic: panelscale._spelled_out(sql, names)}) %}
-    {% endfor %}
-    {% set measures = statistics | join(',\n') %}
-    {% set formula = panelscale._spelled_out(step.formula, names)
-        ~ ' as ' ~ panelscale._quote(name_mark ~ '_' ~ name) %}
+    {% set recipe = {'name': name, 'steps': [panelscale._parse_step(name, name)], 'features': panel.features} %}
+    {% set keys = [panel.symbol, panel.date] %}
+    {{ return(panelscale._side_by_side(panel, [recipe], rows, keys, keys) if panel.features else '') }}
+{% endmacro %}
 
-    {% set measured, scaled = [panel.symbol, panel.date], [panel.symbol, panel.date] %}
-    {% for feature in panel.features %}
-        {% set column = panelscale._quote(feature) %}
-        {% set comment, _, unquoted = column.partition(column[-1]) %}
-        {% set value = panelscale._in_universe(column, panel.universe) %}
-        {% do measured.append(measures.replace(name_mark, unquoted[:-1]).replace(value_mark, value)) %}
-        {% do scaled.append(comment ~ formula.replace(name_mark, unquoted[:-1])) %}
+
+{# A query of recipes that are each one of _plain_steps. It gives the items `shown`, over the items `read` of `rows`,
+   and then the scaled columns. `keep` is as for _chain, and names its columns <scaled column>:<name>. #}
+{% macro _side_by_side(panel, recipes, rows, read, shown, keep=none) %}
+    {% set value_mark, name_mark, measured, scaled = '\x01', '\x02', [], [] %}
+    {% for recipe in recipes %}
+        {# The step's SQL is spelled out once, and each feature then takes the place of the marks. #}
+        {% set step, names = recipe.steps[0], {'x': panelscale._quote(name_mark)} %}
+        {% set statistics, formulas = [], [] %}
+        {% for statistic, aggregate in step.statistics.items() %}
+            {% do names.update({statistic: panelscale._quote(statistic.strip('_') ~ ' of ' ~ name_mark)}) %}
+            {% do statistics.append(
+                panelscale._spelled_out(aggregate, {'x': value_mark}) ~ ' over one_date as ' ~ names[statistic]
+            ) %}
+        {% endfor %}
+        {% for statistic, sql in step.derived.items() %}
+            {% do names.update({statistic: panelscale._spelled_out(sql, names)}) %}
+        {% endfor %}
+        {% for extra, sql in dict({'': step.formula}, **keep(step) if keep else {}).items() %}
+            {% do formulas.append((':' ~ extra if extra else '', panelscale._spelled_out(sql, names))) %}
+        {% endfor %}
+
+        {% set own_value = value_mark ~ (' as ' ~ names.x if panel.universe) %}
+        {% for feature in recipe.features %}
+            {% set column = panelscale._quote(feature) %}
+            {% set unquoted = column.partition(column[-1])[2][:-1] %}
+            {% set value = panelscale._in_universe(column, panel.universe) %}
+            {% for sql in [own_value, statistics | join(',\n')] %}
+                {% do measured.append(sql.replace(name_mark, unquoted).replace(value_mark, value)) %}
+            {% endfor %}
+            {% for suffix, sql in formulas %}
+                {% do scaled.append(
+                    sql.replace(name_mark, unquoted) ~ ' as ' ~ panelscale._quote(feature ~ '_' ~ recipe.name ~ suffix)
+                ) %}
+            {% endfor %}
+        {% endfor %}
     {% endfor %}
-    {{ return(panelscale._with(
-        [('measured', panelscale._select(measured, rows) ~ '\nwindow one_date as (partition by ' ~ panel.date ~ ')')],
-        panelscale._select(scaled, 'measured')
-    )) }}
+    {% set windows = panelscale._select(read + measured | unique(case_sensitive=true) | list, rows)
+        ~ '\nwindow one_date as (partition by ' ~ panel.date ~ ')' %}
+    {{ return(panelscale._with([('measured', windows)], panelscale._select(shown + scaled, 'measured'))) }}
 {% endmacro %}

@@ -6,14 +6,25 @@
 {% endmacro %}
 
 
-{# The columns, in lower case, that the checks and the forward returns read even if they are numbers. #}
+{# The columns, folded, that the checks and the forward returns read even if they are numbers. #}
 {% macro _indexed_names(settings) %}
-    {% set reads = {} %}
-    {% for name, read in (panelscale._reads_of_columns(settings) if settings.returns else {}).items() %}
-        {% do reads.update({name | lower: read | map('lower') | list}) %}
+    {% set names, reads = [settings.symbol, settings.date.name, settings.universe] | select | list, {} %}
+    {% if settings.returns %}
+        {% for name, read in panelscale._reads_of_columns(settings).items() %}
+            {% do reads.update({panelscale._folded(name): panelscale._all_folded(read)}) %}
+        {% endfor %}
+        {% do names.extend(panelscale._origins(panelscale._folded(settings.returns.price), reads)) %}
+    {% endif %}
+    {{ return(panelscale._all_folded(names)) }}
+{% endmacro %}
+
+
+{% macro _all_folded(names) %}
+    {% set folded = [] %}
+    {% for name in names %}
+        {% do folded.append(panelscale._folded(name)) %}
     {% endfor %}
-    {% set prices = panelscale._origins(settings.returns.price | lower, reads) if settings.returns else [] %}
-    {{ return([settings.symbol, settings.date.name, settings.universe] | select | map('lower') | list + prices) }}
+    {{ return(folded) }}
 {% endmacro %}
 
 

@@ -1,13 +1,3 @@
-{# SQL for the values of these columns of _whole_panel(), as they were saved. #}
-{% macro _saved_values(panel, names) %}
-    {% set columns = [] %}
-    {% for name in names %}
-        {% do columns.append(panelscale._saved(name) if name in panel.roles else panelscale._quote(name)) %}
-    {% endfor %}
-    {{ return(columns) }}
-{% endmacro %}
-
-
 {# A query of each row's date and hash. `keys` is panel_keys, and `returns` is as for _joined_rows.
    panel_columns need no hash, as they follow from the rest of the row and from their SQL. #}
 {% macro _row_fingerprints(panel, keys, returns) %}

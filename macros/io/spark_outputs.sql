@@ -1,20 +1,35 @@
-{# The rows of _whole_panel() in `rows` with their scaled columns. `added` is name -> SQL for further columns.
-   Shuffling whole rows by date leaves each date's cells together, for every per-date step and for the pivot. #}
+{# The rows of _whole_panel() in `rows` with their scaled columns. `added` is name -> SQL for further columns. #}
 {% macro _spark_scaled_rows(panel, rows, parameters, fold=none, added={}) %}
+    {% if panelscale._suits_columns(panel) %}
+        {% set names = (panel.output_columns + panel.features) | unique(case_sensitive=true) %}
+        {% set kept = [panel.date] + panelscale._saved_values(panel, names) %}
+        {{ return(panelscale._side_by_side(
+            panel, panel.recipes, rows, kept + panelscale._aliased(added), kept + added | list, panelscale._rounding
+        )) }}
+    {% endif %}
+
     {% set scaled = panelscale._scale_rows(
         panel, {'trade_date': panel.date, 'symbol': panel.symbol}, parameters, fold, is_profiled=true
     ) %}
     {# The saved values are all that the output needs, so only the cells' side of the join types the numbers. #}
     {% set typed = panelscale._quote_all((panel.roles or {}).items() | selectattr(1, 'eq', 'number') | map('first')) %}
-    {% set columns = ['panel_rows.* except (' ~ typed | join(', ') ~ ')'] + panelscale._aliased(added) %}
+    {% set columns = ['panel_rows.* except (' ~ (typed + ['_row', '_file_place']) | join(', ') ~ ')'] %}
+    {% do columns.extend(panelscale._aliased(added)) %}
     {% for name, sql in scaled.columns.items() %}
         {% do columns.append(sql ~ ' as ' ~ panelscale._quote(name)) %}
     {% endfor %}
+    {# Shuffling whole rows by date leaves each date's cells together, for every per-date step and for the pivot. #}
     {{ return(panelscale._with(
-        [('panel_rows', 'select /*+ repartition(' ~ panel.date ~ ') */ * except (_row, _file_place) from ' ~ rows)]
-            + scaled.queries,
+        [('panel_rows', 'select /*+ repartition(' ~ panel.date ~ ') */ * from ' ~ rows)] + scaled.queries,
         panelscale._select(columns, scaled.source)
     )) }}
+{% endmacro %}
+
+
+{# Windows over whole rows spare Spark two sorts of the cells, but it takes long to plan and compile many. #}
+{% macro _suits_columns(panel) %}
+    {% set others = panel.recipes | rejectattr('text', 'in', panelscale._plain_steps()) | list %}
+    {{ return(0 < panel.features | length <= 25 and not others) }}
 {% endmacro %}
 
 

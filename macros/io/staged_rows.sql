@@ -98,6 +98,16 @@
 {% endmacro %}
 
 
+{# SQL for the values of these columns of _whole_panel(), as they were saved. #}
+{% macro _saved_values(panel, names) %}
+    {% set columns = [] %}
+    {% for name in names %}
+        {% do columns.append(panelscale._saved(name) if name in panel.roles else panelscale._quote(name)) %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}
+
+
 {# The panel's file, or the side file, that a column comes from. An added column has none, and gets {}. #}
 {% macro _holder(panel, name) %}
     {% for file in [panel.source] + panel.sides if name in file.get('attributes', file.columns) %}

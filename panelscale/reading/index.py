@@ -5,20 +5,22 @@ from collections.abc import Sequence
 from typing import Any
 
 from panelscale.reading.ledger import digest
-from panelscale.reading.request import Request
+from panelscale.reading.request import Request, folded
 
-NUMBERS = {"float", "integer", "other"}
+NUMBERS = {"float", "integer"}
 
 
-def update_index(request: Request, table: str, source: dict[str, Any], stamps: Sequence[str], is_fresh: bool) -> Any:
-    """Returns {relation, columns}. One file needs no index, as it is either all new or all old."""
+def update_index(
+    request: Request, table: str, source: dict[str, Any], stamps: Sequence[str], is_fresh: bool
+) -> dict[str, Any] | None:
+    """Returns {relation, columns}. One file gets no index, as each new day would have it made again."""
     session, macros = request.session, request.macros
     if is_fresh or not stamps[1:]:
         session.execute(f"drop table if exists {table}")
     if not stamps[1:]:
         return None
     named = request.indexed or []
-    columns = {name: kind for name, kind in source["columns"].items() if kind not in NUMBERS or name.lower() in named}
+    columns = {name: kind for name, kind in source["columns"].items() if kind not in NUMBERS or folded(name) in named}
     form = digest(source["arrow_schema"], columns)
     # A row's number has its file's place in it.
     current = [int(digest(form, place, stamp)[:15], 16) for place, stamp in enumerate(stamps)]

@@ -33,7 +33,7 @@ class Request:
     timezone: str | None
     # Of a wide side file, the folded names of the columns that are never carried forward.
     bound_to_their_date: list[str]
-    # In the monthly layout, the lower-case names of the numbers that the index must have. Otherwise None.
+    # In the monthly layout, the folded names of the numbers that the index must have. Otherwise None.
     indexed: list[str] | None
     # Kind -> its lines, each once, as a file may be read twice.
     notes: dict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))

@@ -78,6 +78,16 @@ def peers(repeats: int, only: list[str]) -> None:
             )
 
 
+def floor(repeats: int, only: list[str]) -> None:
+    heading("panel", "recipes", "a build that only reads, tests and writes")
+    for shape, count in [("wide", 1), ("ten-year", 1), ("ten-year", 3)]:
+        source, costs = panel(FOLDER, *SHAPES[shape]), []
+        for _ in range(max(repeats, 3)):
+            shutil.rmtree(OUTPUTS, ignore_errors=True)
+            costs.append(build(source, recipes={f"x{number}": ["fill_value"] for number in range(count)}))
+        row(shape, count, median(costs))
+
+
 def sample(repeats: int, only: list[str]) -> None:
     heading("a dbt project of one model and one test", "the sample", "time")
     smallest = FOLDER / "smallest"

@@ -5,7 +5,7 @@ from typing import Any
 
 import duckdb
 from measure import FOLDER, OUTPUTS, PROJECT, build, heading, median, row, run
-from panels import panel, rewritten
+from panels import SHAPES, panel, rewritten
 
 HORIZONS = [1, 5, 20]
 # A measure of by_alphalens.py -> our file, and its key and value.
@@ -56,6 +56,9 @@ def alphalens(repeats: int, only: list[str]) -> None:
 
 
 def evidence(repeats: int, only: list[str]) -> None:
-    heading("dates of 3,000 × 7, three horizons", "cost")
-    for dates in [500, 1000, 4000]:
-        row(dates, median([build(labelled(dates, 7), **SETTINGS) for _ in range(repeats)]))
+    heading("panel", "labels", "cost")
+    for dates in [] if only else [500, 1000, 4000]:
+        row(f"3,000 × {dates:,} × 7", 3, median([build(labelled(dates, 7), **SETTINGS) for _ in range(repeats)]))
+    settings: dict[str, Any] = SETTINGS | {"label": None, "returns": {"price": "market_cap", "horizons": [5]}}
+    for shape in only or ["ten-year", "wide"]:
+        row(shape, 1, median([build(panel(FOLDER, *SHAPES[shape]), **settings) for _ in range(repeats)]))

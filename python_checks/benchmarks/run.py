@@ -4,16 +4,18 @@ import argparse
 import shutil
 import sys
 import time
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from beside_peers import PEERS_SCRIPT, check_equal, peers, sample, training
+from beside_peers import PEERS_SCRIPT, check_equal, floor, peers, sample, training
 from factors import alphalens, evidence
 from forms import forms
 from from_python import frames, live
 from measure import BIN, FOLDER, OUTPUTS, PROJECT, build, heading, median, row, run
 from panels import panel, rewritten
+from reports import in_cli, reports
 from steps import STEPS, steps
 from update import update
 from width import audit, width
@@ -23,15 +25,17 @@ def shapes(repeats: int, only: list[str]) -> None:
     heading("case", "cost")
     base, saved = panel(FOLDER, 4000, 750), FOLDER / "saved.parquet"
     fitted = {"z": [{"robust": {"fit": True}}], "g": [{"gauss_rank": {"fit": True}}]}
+    ends = pairwise(["2015-12-31", "2016-06-30", "2016-12-31", "2017-06-30"])
+    folds = [
+        {"name": end, "train_end": end, "test_start": str(np.datetime64(end) + 1), "test_end": last}
+        for end, last in ends
+    ]
     daily = "format parquet, partition_by trade_date, write_partition_columns"
 
     def fit() -> Any:
         cost = build(base, recipes=fitted, train={"end": "2016-12-31"})
         shutil.copy(OUTPUTS / "scaler_parameters.parquet", saved)
         return cost
-
-    def cli(query: str) -> Any:
-        return run(BIN / "duckdb", "panelscale.duckdb", "-c", f"copy ({query}) to 'cli.parquet'")
 
     cases = {
         "small: 300 × 250": lambda: build(panel(FOLDER, 300, 250)),
@@ -44,12 +48,11 @@ def shapes(repeats: int, only: list[str]) -> None:
         "CSV": lambda: build(rewritten(base, "text.csv", options="format csv")),
         "fitted robust and Gauss rank": fit,
         "the same from saved parameters": lambda: build(base, recipes=fitted, parameters=str(saved)),
+        "three folds of them": lambda: build(base, recipes=fitted, folds=folds),
         "with a label": lambda: build(base, features=["f1", "f2"], label="f0", label_horizon=1),
         "sorted by date": lambda: build(base),
-        "CLI: scale_robust": lambda: cli(f"from scale_robust('{base}', {[f'f{n}' for n in range(7)]})"),
-    } | {
-        f"query: {report}": lambda report=report: cli(f"from {report}")  # type: ignore[misc]
-        for report in ["method_comparison", "residual_exposures", "missingness_report", "feature_correlations"]
+        "CLI: scale_robust": lambda: in_cli(f"from scale_robust('{base}', {[f'f{n}' for n in range(7)]})"),
+        "CLI: scale_recipes": lambda: in_cli(f"from scale_recipes('{base}')"),
     }
     for name, case in cases.items():
         if not only or any(word in name for word in only):
@@ -120,6 +123,7 @@ if __name__ == "__main__":
         section.__name__: section
         for section in [
             peers,
+            floor,
             sample,
             training,
             live,
@@ -130,6 +134,7 @@ if __name__ == "__main__":
             audit,
             steps,
             shapes,
+            reports,
             forms,
             em,
             update,

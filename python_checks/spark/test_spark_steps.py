@@ -14,6 +14,7 @@ TRAIN = {"start": "2025-01-02", "end": "2025-01-14"}
 FILLED = ref.SCOPED | ref.FILLS
 NEUTRALIZE = {"industry": "industry", "log": ["market_cap"], "linear": ["pb"], "weight": "market_cap"}
 PER_DATE = {
+    "plain": {"z": ["zscore"], "again": ["zscore"], "r": {"steps": ["robust"], "features": ["pb"]}, "m": ["minmax"]},
     "date": ref.recipes(FILLED),
     "by": ref.recipes(FILLED, by="industry"),
     "weights": {step: [{step: {"weight": "market_cap", "by": ["industry", "pb"]}}] for step in ["zscore", "demean"]},
