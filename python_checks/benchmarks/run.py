@@ -27,7 +27,12 @@ def shapes(repeats: int, only: list[str]) -> None:
     fitted = {"z": [{"robust": {"fit": True}}], "g": [{"gauss_rank": {"fit": True}}]}
     ends = pairwise(["2015-12-31", "2016-06-30", "2016-12-31", "2017-06-30"])
     folds = [
-        {"name": end, "train_end": end, "test_start": str(np.datetime64(end) + 1), "test_end": last}
+        {
+            "name": end,
+            "train_end": end,
+            "test_start": str(np.datetime64(end) + np.timedelta64(1, "D")),
+            "test_end": last,
+        }
         for end, last in ends
     ]
     daily = "format parquet, partition_by trade_date, write_partition_columns"
