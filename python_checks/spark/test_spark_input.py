@@ -92,8 +92,11 @@ def test_attributes_with_many_versions(folder, spark):
     assert_close(rows.market_cap, pd.merge_asof(panel, side, on="trade_date", by="symbol").market_cap)
 
 
-@pytest.mark.parametrize("steps", [["fill_mean", {"zscore": {"fit": True, "weight": "market_cap"}}], ["zscore"]])
-def test_text_input_universe_attributes_and_folds(folder, on_duckdb, steps):
+@pytest.mark.parametrize(
+    ("steps", "keep"),
+    [(["fill_mean", {"zscore": {"fit": True, "weight": "market_cap"}}], ["roe", "period"]), (["zscore"], ["period"])],
+)
+def test_text_input_universe_attributes_and_folds(folder, on_duckdb, steps, keep):
     panel, spellings = make_awkward_panel(dates=16), ["%Y%m%d", "%Y-%m-%d", "%Y/%-m/%-d"]
     days = [day.strftime(spellings[row % 3]) for row, day in panel.trade_date.items()]
     panel = panel.assign(trade_date=days, pb=panel.pb.astype(str).fillna("--"))
@@ -103,7 +106,7 @@ def test_text_input_universe_attributes_and_folds(folder, on_duckdb, steps):
     quarters = reports.period.dt.to_period("Q").astype(str)
     reports["period"] = quarters.where(reports.index % 2 == 0, reports.period.dt.strftime("%Y%m%d"))
     reports.to_parquet(folder.path / "reports.parquet")
-    by_period = {"date": "announced", "period": "period", "max_age": 9, "keep": ["period"]}
+    by_period = {"date": "announced", "period": "period", "max_age": 9, "keep": keep}
     valid = {"valid_start": "2025-01-10", "valid_end": "2025-01-13"}
     settings = {
         "attributes": [
