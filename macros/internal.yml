@@ -103,6 +103,7 @@ macros:
   - {name: _fold_in_force, docs: *hidden}
   - {name: _fold_rows, docs: *hidden}
   - {name: _folded, docs: *hidden}
+  - {name: _folded_reads, docs: *hidden}
   - {name: _for_inverse, docs: *hidden}
   - {name: _forecast_plan, docs: *hidden}
   - {name: _from_start, docs: *hidden}
@@ -334,7 +335,6 @@ macros:
   - {name: _saved_rows, docs: *hidden}
   - {name: _saved_statistics, docs: *hidden}
   - {name: _saved_time, docs: *hidden}
-  - {name: _saved_values, docs: *hidden}
   - {name: _saved_windows, docs: *hidden}
   - {name: _scale_cells, docs: *hidden}
   - {name: _scale_column, docs: *hidden}

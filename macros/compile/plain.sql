@@ -30,22 +30,19 @@
             {% do names.update({statistic: panelscale._spelled_out(sql, names)}) %}
         {% endfor %}
         {% for extra, sql in dict({'': step.formula}, **keep(step) if keep else {}).items() %}
-            {% do formulas.append((':' ~ extra if extra else '', panelscale._spelled_out(sql, names))) %}
+            {% set alias = panelscale._quote(name_mark ~ '_' ~ recipe.name ~ (':' ~ extra if extra)) %}
+            {% do formulas.append(panelscale._spelled_out(sql, names) ~ ' as ' ~ alias) %}
         {% endfor %}
 
-        {% set own_value = value_mark ~ (' as ' ~ names.x if panel.universe) %}
+        {% set measures = [value_mark ~ (' as ' ~ names.x if panel.universe), statistics | join(',\n')] %}
         {% for feature in recipe.features %}
             {% set column = panelscale._quote(feature) %}
-            {% set unquoted = column.partition(column[-1])[2][:-1] %}
+            {% set comment, _, unquoted = column.partition(column[-1]) %}
             {% set value = panelscale._in_universe(column, panel.universe) %}
-            {% for sql in [own_value, statistics | join(',\n')] %}
-                {% do measured.append(sql.replace(name_mark, unquoted).replace(value_mark, value)) %}
-            {% endfor %}
-            {% for suffix, sql in formulas %}
-                {% do scaled.append(
-                    sql.replace(name_mark, unquoted) ~ ' as ' ~ panelscale._quote(feature ~ '_' ~ recipe.name ~ suffix)
-                ) %}
-            {% endfor %}
+            {% do measured.extend(
+                measures | map('replace', name_mark, unquoted[:-1]) | map('replace', value_mark, value)
+            ) %}
+            {% do scaled.append(comment ~ formulas | join(',\n') | replace(name_mark, unquoted[:-1])) %}
         {% endfor %}
     {% endfor %}
     {% set windows = panelscale._select(read + measured | unique(case_sensitive=true) | list, rows)

@@ -32,6 +32,15 @@
 {% endmacro %}
 
 
+{% macro _all_folded(names) %}
+    {% set folded = [] %}
+    {% for name in names %}
+        {% do folded.append(panelscale._folded(name)) %}
+    {% endfor %}
+    {{ return(folded) }}
+{% endmacro %}
+
+
 {# The input's own spelling of a column that the user named in any letter case, and with any spaces or line breaks. #}
 {% macro _find_column(name, columns, wanted_by, hint='', holder='the input') %}
     {% if name in columns %}

@@ -1,10 +1,7 @@
 {# What panelscale/batches.py reads of the panel: SQL for the `saved` columns of the output, the `keys` of the cells,
    and each feature's `values`, which may still be NaN or outside the universe. `fold` is as for _cell_keys. #}
 {% macro _batch_columns(panel, fold=none, needs_symbol=false) %}
-    {% set saved, values = {}, {} %}
-    {% for name, column in panelscale._saved_columns(panel).items() %}
-        {% do saved.update({name: panelscale._quote(column)}) %}
-    {% endfor %}
+    {% set saved, values = panelscale._saved_columns(panel, panel.output_columns), {} %}
     {% for name in panel.features %}
         {% set is_float = panel.columns[name] == 'float' %}
         {% do values.update({name: panelscale._saved(name) if is_float else panelscale._saved_number(panel, name)}) %}

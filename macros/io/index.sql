@@ -8,23 +8,12 @@
 
 {# The columns, folded, that the checks and the forward returns read even if they are numbers. #}
 {% macro _indexed_names(settings) %}
-    {% set names, reads = [settings.symbol, settings.date.name, settings.universe] | select | list, {} %}
+    {% set names = [settings.symbol, settings.date.name, settings.universe] | select | list %}
     {% if settings.returns %}
-        {% for name, read in panelscale._reads_of_columns(settings).items() %}
-            {% do reads.update({panelscale._folded(name): panelscale._all_folded(read)}) %}
-        {% endfor %}
+        {% set reads = panelscale._folded_reads(panelscale._reads_of_columns(settings)) %}
         {% do names.extend(panelscale._origins(panelscale._folded(settings.returns.price), reads)) %}
     {% endif %}
     {{ return(panelscale._all_folded(names)) }}
-{% endmacro %}
-
-
-{% macro _all_folded(names) %}
-    {% set folded = [] %}
-    {% for name in names %}
-        {% do folded.append(panelscale._folded(name)) %}
-    {% endfor %}
-    {{ return(folded) }}
 {% endmacro %}
 
 

@@ -2,8 +2,8 @@
    panel_columns need no hash, as they follow from the rest of the row and from their SQL. #}
 {% macro _row_fingerprints(panel, keys, returns) %}
     {% set labels = dict(panel.added | items | rejectattr('1.sql')) %}
-    {% set joined = panelscale._saved_values(panel, panel.columns | reject('in', panel.source.columns)
-        | reject('in', panel.added | reject('in', labels) | list)) %}
+    {% set names = panel.sides | map(attribute='attributes') | map('list') | sum(start=[]) + labels | list %}
+    {% set joined = panelscale._saved_columns(panel, names).values() | list %}
     {% set hash = panelscale._row_hash(['_saved_hash'] + joined) if joined else '_saved_hash' %}
     {{ return(panelscale._select(
         [panel.date ~ ' as trade_date', hash ~ ' as hash'],

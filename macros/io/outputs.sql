@@ -9,20 +9,10 @@
 {% endmacro %}
 
 
-{# Output column -> the column of _whole_panel() that holds its saved value. #}
-{% macro _saved_columns(panel) %}
-    {% set columns = {} %}
-    {% for name in panel.output_columns %}
-        {% do columns.update({name: '_saved:' ~ name if name in panel.roles else name}) %}
-    {% endfor %}
-    {{ return(columns) }}
-{% endmacro %}
-
-
 {% macro _restored_columns(panel) %}
     {% set columns = [] %}
-    {% for name, saved in panelscale._saved_columns(panel).items() %}
-        {% do columns.append(panelscale._quote(saved) ~ ' as ' ~ panelscale._quote(name)) %}
+    {% for name, saved in panelscale._saved_columns(panel, panel.output_columns).items() %}
+        {% do columns.append(saved ~ ' as ' ~ panelscale._quote(name)) %}
     {% endfor %}
     {{ return(columns) }}
 {% endmacro %}

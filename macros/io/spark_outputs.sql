@@ -1,8 +1,8 @@
 {# The rows of _whole_panel() in `rows` with their scaled columns. `added` is name -> SQL for further columns. #}
 {% macro _spark_scaled_rows(panel, rows, parameters, fold=none, added={}) %}
     {% if panelscale._suits_columns(panel) %}
-        {% set names = (panel.output_columns + panel.features) | unique(case_sensitive=true) %}
-        {% set kept = [panel.date] + panelscale._saved_values(panel, names) %}
+        {% set saved = panelscale._saved_columns(panel, panel.output_columns + panel.features) %}
+        {% set kept = [panel.date] + saved.values() | list %}
         {{ return(panelscale._side_by_side(
             panel, panel.recipes, rows, kept + panelscale._aliased(added), kept + added | list, panelscale._rounding
         )) }}

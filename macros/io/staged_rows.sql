@@ -98,11 +98,11 @@
 {% endmacro %}
 
 
-{# SQL for the values of these columns of _whole_panel(), as they were saved. #}
-{% macro _saved_values(panel, names) %}
-    {% set columns = [] %}
+{# Name -> SQL over _whole_panel() for that column as it was saved. #}
+{% macro _saved_columns(panel, names) %}
+    {% set columns = {} %}
     {% for name in names %}
-        {% do columns.append(panelscale._saved(name) if name in panel.roles else panelscale._quote(name)) %}
+        {% do columns.update({name: panelscale._saved(name) if name in panel.roles else panelscale._quote(name)}) %}
     {% endfor %}
     {{ return(columns) }}
 {% endmacro %}

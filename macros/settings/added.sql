@@ -66,3 +66,13 @@
     {% endfor %}
     {{ return(found) }}
 {% endmacro %}
+
+
+{# The same map for _origins, in folded names, as the settings' own may be spelled otherwise than the columns. #}
+{% macro _folded_reads(reads) %}
+    {% set folded = {} %}
+    {% for name, read in reads.items() %}
+        {% do folded.setdefault(panelscale._folded(name), []).extend(panelscale._all_folded(read)) %}
+    {% endfor %}
+    {{ return(folded) }}
+{% endmacro %}

@@ -74,15 +74,10 @@
 {# The folded names of what a side file must not carry forward: each label, the price of panel_returns, and what a label
    of panel_columns is made from, unless that is another label. `reads` is as for _order_added. #}
 {% macro _bound_to_their_date(settings, reads) %}
-    {% set folded, labels = {}, [] %}
-    {% for name, read in reads.items() %}
-        {% for each in read %}
-            {% do folded.setdefault(panelscale._folded(name), []).append(panelscale._folded(each)) %}
-        {% endfor %}
-    {% endfor %}
-    {% for name in settings.label + (settings.returns.horizons | list if settings.returns else []) %}
-        {% do labels.append(panelscale._folded(name)) %}
-    {% endfor %}
+    {% set folded = panelscale._folded_reads(reads) %}
+    {% set labels = panelscale._all_folded(
+        settings.label + (settings.returns.horizons | list if settings.returns else [])
+    ) %}
     {% set bound = labels + ([panelscale._folded(settings.returns.price)] if settings.returns else []) %}
     {% for label in labels %}
         {% set origins = panelscale._origins(label, folded)[1:] %}

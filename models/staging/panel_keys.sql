@@ -8,6 +8,6 @@
 {%- else -%}
 select
     *,
-    {{ _row_hash(_saved_values(panel, panel.source.columns)) if _is_open() else 0 }} as _saved_hash
+    {{ _row_hash(_saved_columns(panel, panel.source.columns).values()) if _is_open() else 0 }} as _saved_hash
 from {{ typed }}
 {%- endif %}
