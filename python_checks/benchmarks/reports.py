@@ -5,7 +5,6 @@ from panels import SHAPES, panel
 
 PANELS = {
     "ten-year": SHAPES["ten-year"],
-    "wide": SHAPES["wide"],
     "a tenth of the wide": (5000, 25, 158, "B", "float32"),
 }
 
